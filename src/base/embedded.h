@@ -1,0 +1,15 @@
+// Files compiled into the program. embed.cmake writes the tables.
+#ifndef BASE_EMBEDDED_H
+#define BASE_EMBEDDED_H
+
+#include <stddef.h>
+
+// A table ends with a NULL name.
+typedef struct {
+    const char *name; // without folder and extension
+    const char *text;
+} EmbeddedFile;
+
+extern const EmbeddedFile embedded_scenes[];
+
+#endif

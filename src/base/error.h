@@ -1,0 +1,35 @@
+// Failures travel as a status, with their message in an Error that the caller owns.
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include "rubble/status.h"
+
+typedef rubble_status Status;
+
+enum { MESSAGE_SIZE = 1024 };
+
+typedef struct {
+    char message[MESSAGE_SIZE];
+} Error;
+
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+
+#define TRY(call)               \
+    do {                        \
+        Status tried = (call);  \
+        if (tried != RUBBLE_OK) \
+            return tried;       \
+    } while (0)
+
+// Control characters become '?', since messages quote users' files to a terminal.
+void error_set(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+// Puts a place such as "pile.ini:12: " before the message.
+void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Macros, so that static analysis sees which status comes back.
+#define FAIL(error, status, ...) (error_set(error, __VA_ARGS__), (Status)(status))
+#define BAD_INPUT(error, ...) FAIL(error, RUBBLE_BAD_INPUT, __VA_ARGS__)
+#define NO_MEMORY(error) \
+    FAIL(error, RUBBLE_NO_MEMORY, "out of memory; use fewer grains or free some memory")
+
+#endif

@@ -1,0 +1,24 @@
+// Checked allocation. Everything here is released with free().
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Zeroed and aligned to a cache line. NULL without memory, never for a count of 0.
+void *allocate(size_t count, size_t size);
+#define ALLOCATE(type, count) ((type *)allocate(count, sizeof(type)))
+
+// Grows the array whose pointer is at `array` to hold `needed` items, keeping its contents.
+// Without memory it returns false and leaves the array as it was.
+bool reserve(void *array, size_t *capacity, size_t needed, size_t size);
+#define RESERVE(array, capacity, needed) \
+    ((needed) <= (capacity) || reserve(&(array), &(capacity), needed, sizeof *(array)))
+
+// The most that this process can hope for: physical memory, or its ulimit if that is less.
+size_t memory_limit(void);
+
+#endif

@@ -1,0 +1,26 @@
+// A small thread pool. Results are the same bits at any thread count as long as chunks depend on
+// the data alone, each output has one writer, and partial sums are added in chunk order.
+#ifndef BASE_POOL_H
+#define BASE_POOL_H
+
+#include <stddef.h>
+
+typedef struct Pool Pool;
+
+// `worker` is below pool_size(), and no two chunks run at once with the same one: it picks scratch.
+typedef void ChunkTask(void *context, size_t chunk, int worker);
+
+// The processors that this process may use.
+int processor_count(void);
+
+// Counts the caller among `threads`, and makes do with fewer if the system refuses some.
+// NULL without memory.
+Pool *pool_create(int threads);
+void pool_destroy(Pool *pool);
+int pool_size(const Pool *pool);
+
+// Runs task for every chunk in [0, chunks) and returns when all are done. Not reentrant.
+// A NULL pool runs them in the caller.
+void parallel_for(Pool *pool, size_t chunks, ChunkTask *task, void *context);
+
+#endif

@@ -1,0 +1,21 @@
+// What the gravity solvers take and give.
+#ifndef GRAVITY_MASSES_H
+#define GRAVITY_MASSES_H
+
+#include <stddef.h>
+
+// Finite positions and positive masses, in any order. Arrays are readable up to the next multiple
+// of 8 places. There is no z in 2D.
+typedef struct {
+    int dim;
+    size_t count;
+    const double *position[3];
+    const double *mass;
+} Masses;
+
+typedef struct {
+    double *acceleration[3]; // the caller's arrays; exactly `count` places are overwritten
+    double potential;        // the energy of the whole set
+} Attraction;
+
+#endif

@@ -1,0 +1,24 @@
+// Grains are spheres, in 2D too, where their centres lie in a plane.
+#ifndef MODEL_SPHERE_H
+#define MODEL_SPHERE_H
+
+#include <math.h>
+
+static inline double sphere_volume(double radius)
+{
+    return 4 * M_PI / 3 * radius * radius * radius;
+}
+
+// The room that a ball takes in its own dimension: an area in 2D.
+static inline double ball_content(double radius, int dim)
+{
+    return dim == 2 ? M_PI * radius * radius : sphere_volume(radius);
+}
+
+// The inverse of ball_content().
+static inline double ball_radius(double content, int dim)
+{
+    return pow(content / ball_content(1, dim), 1.0 / dim);
+}
+
+#endif

@@ -1,0 +1,52 @@
+// What the command line sees of the viewer: a window, and a camera crew for runs without one.
+#ifndef VIEWER_VIEWER_H
+#define VIEWER_VIEWER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "rubble/rubble.h"
+
+// Functions here print their own messages to standard error. The values are exit statuses.
+typedef enum { OUTCOME_DONE = 0, OUTCOME_FAILED = 1, OUTCOME_BAD_INPUT = 2 } Outcome;
+
+enum { PICTURE_MIN_SIDE = 16, PICTURE_MAX_SIDE = 8192 };
+
+typedef struct {
+    const char *record, *screenshot; // paths, or NULL
+    int width, height;               // 0 for the default
+    int fps;                         // 0 for the default
+    double duration;                 // seconds of video that the run fills; 0 for playback speed
+    double end_time;                 // where the run is expected to end; INFINITY if it goes on
+    int64_t end_steps;               // the step count at which it ends, or -1 if time ends it
+} PictureOptions;
+
+// How the window drives the command line's own outputs and limits. Called on the physics thread.
+typedef struct {
+    void *context;
+    // Steps as rubble_step_until() does, but never past the run's end, and writes the logs,
+    // trajectories and checkpoints that fall due. Sets `ended` once the run is at its end.
+    rubble_status (*advance)(void *context, rubble_sim *sim, double time, int64_t max_steps,
+                             bool *ended);
+    // Whether a signal has asked the program to stop. Called from any thread.
+    bool (*interrupted)(void *context);
+} Driver;
+
+// Shows a started run until the user quits, the run ends or a signal comes. The user may open
+// another scene, so `*sim` may be replaced; the caller owns the one that it ends as.
+Outcome viewer_show(rubble_sim **sim, const PictureOptions *options, const Driver *driver);
+
+// The video and screenshot of a run without a window.
+typedef struct Film Film;
+
+// Fails before the run starts if there is no OpenGL or ffmpeg, or the format is unknown.
+Outcome film_open(rubble_sim *sim, const PictureOptions *options, Film **film);
+// When the next frame is due; INFINITY if none is.
+double film_next_time(const Film *film);
+// Takes every frame that is due. If the video fails it says so once, and the run can go on.
+void film_capture(Film *film, rubble_sim *sim);
+// Finishes the video, takes the screenshot and frees the film. `complete` says that the run reached
+// its end, so frames still owed to the duration are taken now.
+Outcome film_close(Film *film, rubble_sim *sim, bool complete);
+
+#endif
