@@ -1,0 +1,21 @@
+// The kernel of direct summation.
+#ifndef GRAVITY_PAIRS_H
+#define GRAVITY_PAIRS_H
+
+#include "base/isa.h"
+#include "gravity/masses.h"
+
+typedef struct {
+    size_t begin, end;
+} GrainRange;
+
+typedef struct {
+    // Adds to both grains of every pair i < j, with i in `first` and j in `second`, and returns
+    // the pairs' energy. `second` begins at a multiple of 8.
+    double (*attract)(const Masses *masses, double G, GrainRange first, GrainRange second,
+                      double *const acceleration[3]);
+} PairKernel;
+
+ISA_DECLARE(PairKernel, gravity_pairs);
+
+#endif
