@@ -4,10 +4,38 @@
 
 // clang-format off
 #define VIEW_KEYS(ROW)                                                                             \
-    ROW(view, colouring, CHOICE, NONE, "rock", ONE_OF("rock speed clump"), LIVE | SHOWN,           \
-        "What the colour of a grain shows.")                                                       \
+    ROW(view, colouring, CHOICE, NONE, "rock", ONE_OF("rock speed pressure clump size origin"),    \
+        LIVE | SHOWN, "What the colour of a grain shows; origin is its starting place.")           \
+    ROW(view, chains, CHOICE, NONE, "off", ONE_OF("off on"), LIVE | SHOWN,                         \
+        "Force chains: a line for each contact that bears more than the mean load.")               \
+    ROW(view, trails, CHOICE, NONE, "off", ONE_OF("off on"), LIVE | SHOWN,                         \
+        "Fading trails behind a sample of the grains.")                                            \
+    ROW(view, cut, NUMBER, NONE, "0", BETWEEN(0, 1), LIVE | SHOWN,                                 \
+        "In 3D, how much of the body a plane cuts away; 0.5 opens it at the middle.")              \
+    ROW(view, overlay, CHOICE, NONE, "full", ONE_OF("full clock none"), LIVE | SHOWN,              \
+        "What is written on pictures: all readings, a clock and scale bar, or nothing.")           \
+    ROW(view, follow, CHOICE, NONE, "action", ONE_OF("action largest"), LIVE | SHOWN,              \
+        "What an automatic camera looks at: most of the grains, or the largest clump.")            \
     ROW(view, centre, VECTOR, LENGTH, "auto", ANY, LIVE | SHOWN | AUTO,                            \
-        "The point that the camera looks at; auto follows the action.")
+        "The point that the camera looks at; auto follows the action.")                            \
+    ROW(view, width, NUMBER, LENGTH, "auto", POSITIVE, LIVE | SHOWN | AUTO,                        \
+        "The length that spans the picture's shorter side; auto fits the action.")                 \
+    ROW(view, yaw, NUMBER, NONE, "0", ANY, LIVE | SHOWN,                                           \
+        "In 3D, the camera's turn about the z axis, in radians or with deg.")                      \
+    ROW(view, pitch, NUMBER, NONE, "0.45", BETWEEN(-1.5708, 1.5708), LIVE | SHOWN,                 \
+        "In 3D, the camera's height above the xy plane, in radians or with deg.")                  \
+    ROW(view, orbit, NUMBER, NONE, "0", BETWEEN(-100, 100), LIVE | SHOWN,                          \
+        "In 3D, the turns that the camera makes about the z axis by time.until.")                  \
+    ROW(view, speed, NUMBER, NONE, "1", BETWEEN(0.001, 1000), LIVE | SHOWN,                        \
+        "Playback speed; at 1 the run reaches time.until in 20 seconds.")                          \
+    ROW(view, panel, CHOICE, NONE, "on", ONE_OF("off on"), LIVE | SHOWN,                           \
+        "Whether the window's side panel is open.")                                                \
+    ROW(view, plots, CHOICE, NONE, "off", ONE_OF("off on"), LIVE | SHOWN,                          \
+        "Whether the window's plots are open.")                                                    \
+    ROW(view, scale, NUMBER, NONE, "auto", BETWEEN(0.5, 8), LIVE | SHOWN | AUTO,                   \
+        "The size of text and controls, in pixels a point; auto suits the display.")               \
+    ROW(view, rewind, NUMBER, NONE, "256", BETWEEN(0, 1000000), LIVE | SHOWN,                      \
+        "The memory that the window keeps for rewinding, in megabytes.")
 // clang-format on
 
 #endif
