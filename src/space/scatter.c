@@ -143,7 +143,7 @@ static Status regrid(Board *board, size_t wanted, Error *error)
 
     free(board->first);
     board->first = ALLOCATE(uint32_t, cells[0] * cells[1] * cells[2]);
-    if (!board->first)
+    if (!board->first || !RESERVE(board->links, board->link_capacity, wanted))
         return NO_MEMORY(error);
     board->link_count = 0;
     for (size_t ball = 0; ball < board->placed; ball++)
