@@ -1,0 +1,179 @@
+// Floats in SIMD lanes, twice as many as the doubles of base/lanes.h.
+#ifndef GRAVITY_FLOATS_H
+#define GRAVITY_FLOATS_H
+
+#include "base/lanes.h"
+
+enum { FLOATS = 2 * LANES };
+
+#ifdef SIMD_AVX2
+#define X86_FLOATS(operation) _mm256_##operation##_ps
+#else
+#define X86_FLOATS(operation) _mm_##operation##_ps
+#endif
+
+typedef float Floats __attribute__((vector_size(FLOATS * sizeof(float))));
+typedef int32_t FloatMask __attribute__((vector_size(sizeof(Floats))));
+typedef float Quad __attribute__((vector_size(4 * sizeof(float))));
+
+INLINE Floats floats_all(float value)
+{
+    return value - (Floats){0};
+}
+
+// 0, 1, 2, ...
+INLINE Floats floats_ramp(void)
+{
+    Floats ramp = {0};
+    UNROLLED
+    for (int lane = 0; lane < FLOATS; lane++)
+        ramp[lane] = (float)lane;
+    return ramp;
+}
+
+INLINE Floats floats_load(const float *values)
+{
+    Floats floats;
+    memcpy(&floats, values, sizeof floats);
+    return floats;
+}
+
+INLINE Quad quad_load(const float *values)
+{
+    Quad quad;
+    memcpy(&quad, values, sizeof quad);
+    return quad;
+}
+
+INLINE void quad_store(float *values, Quad quad)
+{
+    memcpy(values, &quad, sizeof quad);
+}
+
+// Zero where the mask is false, even if the value there is NaN.
+INLINE Floats floats_keep(FloatMask mask, Floats value)
+{
+    return (Floats)(mask & (FloatMask)value);
+}
+
+INLINE Floats floats_select(FloatMask mask, Floats if_true, Floats if_false)
+{
+    return (Floats)((mask & (FloatMask)if_true) | (~mask & (FloatMask)if_false));
+}
+
+INLINE Floats floats_min(Floats a, Floats b)
+{
+#ifdef __x86_64__
+    return X86_FLOATS(min)(a, b);
+#else
+    return floats_select(a < b, a, b);
+#endif
+}
+
+INLINE Floats floats_max(Floats a, Floats b)
+{
+#ifdef __x86_64__
+    return X86_FLOATS(max)(a, b);
+#else
+    return floats_select(a > b, a, b);
+#endif
+}
+
+INLINE Floats floats_sqrt(Floats value)
+{
+#ifdef __x86_64__
+    return X86_FLOATS(sqrt)(value);
+#else
+    return (Floats){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
+#endif
+}
+
+INLINE int floats_any(FloatMask mask)
+{
+#ifdef __x86_64__
+    return X86_FLOATS(movemask)((Floats)mask) != 0;
+#else
+    return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+#endif
+}
+
+// Reads LANES floats.
+INLINE Lanes lanes_widen(const float *values)
+{
+#ifdef SIMD_AVX2
+    return _mm256_cvtps_pd(quad_load(values));
+#else
+    return (Lanes){values[0], values[1]};
+#endif
+}
+
+// Writes LANES floats.
+INLINE void lanes_narrow(float *values, Lanes lanes)
+{
+    typedef float Half __attribute__((vector_size(LANES * sizeof(float))));
+    Half half = __builtin_convertvector(lanes, Half);
+    memcpy(values, &half, sizeof half);
+}
+
+// Transposes each 4 x 4 block.
+INLINE void floats_transpose(Floats block[4])
+{
+#ifdef __x86_64__
+    Floats low01 = X86_FLOATS(shuffle)(block[0], block[1], 0x44);
+    Floats low23 = X86_FLOATS(shuffle)(block[2], block[3], 0x44);
+    Floats high01 = X86_FLOATS(shuffle)(block[0], block[1], 0xee);
+    Floats high23 = X86_FLOATS(shuffle)(block[2], block[3], 0xee);
+    block[0] = X86_FLOATS(shuffle)(low01, low23, 0x88);
+    block[1] = X86_FLOATS(shuffle)(low01, low23, 0xdd);
+    block[2] = X86_FLOATS(shuffle)(high01, high23, 0x88);
+    block[3] = X86_FLOATS(shuffle)(high01, high23, 0xdd);
+#else
+    Floats rows[4] = {block[0], block[1], block[2], block[3]};
+    for (int k = 0; k < 4; k++)
+        block[k] = (Floats){rows[0][k], rows[1][k], rows[2][k], rows[3][k]};
+#endif
+}
+
+// From a row for each lane to four columns.
+INLINE void floats_from_rows(const Quad rows[FLOATS], Floats columns[4])
+{
+    UNROLLED
+    for (int k = 0; k < 4; k++) {
+#ifdef SIMD_AVX2
+        columns[k] = _mm256_set_m128(rows[k + 4], rows[k]);
+#else
+        columns[k] = rows[k];
+#endif
+    }
+    floats_transpose(columns);
+}
+
+INLINE void floats_to_rows(const Floats columns[4], Quad rows[FLOATS])
+{
+    Floats block[4] = {columns[0], columns[1], columns[2], columns[3]};
+    floats_transpose(block);
+    UNROLLED
+    for (int k = 0; k < 4; k++) {
+#ifdef SIMD_AVX2
+        rows[k] = _mm256_castps256_ps128(block[k]);
+        rows[k + 4] = _mm256_extractf128_ps(block[k], 1);
+#else
+        rows[k] = block[k];
+#endif
+    }
+}
+
+// The sum of each of four vectors.
+INLINE Quad floats_sums(const Floats columns[4])
+{
+    Floats block[4] = {columns[0], columns[1], columns[2], columns[3]};
+    floats_transpose(block);
+    Floats sums = (block[0] + block[1]) + (block[2] + block[3]);
+#ifdef SIMD_AVX2
+    return _mm256_castps256_ps128(sums) + _mm256_extractf128_ps(sums, 1);
+#else
+    return sums;
+#endif
+}
+
+#endif

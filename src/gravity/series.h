@@ -1,0 +1,153 @@
+// Cartesian Taylor series of 1/r, one in each lane.
+//
+// A term stands for the derivative d^n / dx^a dy^b dz^c, of degree n = a + b + c. Since 1/r is
+// harmonic, d^2/dz^2 = -d^2/dx^2 - d^2/dy^2, so only c = 0 and c = 1 are kept: 2n + 1 terms a
+// degree. In a plane c is 0, which leaves n + 1. All bounds are constants once inlined, and the
+// loops unroll into straight code.
+#ifndef GRAVITY_SERIES_H
+#define GRAVITY_SERIES_H
+
+#include <stdbool.h>
+
+#include "gravity/floats.h"
+
+#ifdef __clang__
+#define FULLY_UNROLLED _Pragma("unroll")
+#else
+#define FULLY_UNROLLED _Pragma("GCC unroll 128")
+#endif
+
+// From `first` to `last` inclusive.
+#define FOR_RANGE(k, first, last) \
+    FULLY_UNROLLED                \
+    for (int k = (first), k##_last = (last); (k) <= k##_last; (k)++)
+
+// The terms of degree below n.
+#define TERMS_BELOW(dim, n) ((dim) == 2 ? (n) * ((n) + 1) / 2 : (n) * (n))
+
+// Enough for any series, with room to round up to whole quads.
+enum { HIGHEST_ORDER = 9, MOST_TERMS = TERMS_BELOW(3, HIGHEST_ORDER + 1) + 4 };
+
+// The k-th term of degree n has c = 0 and b = k, up to k = n; then c = 1 and b = k - n - 1.
+#define FOR_TERMS(k, dim, n) FOR_RANGE (k, 0, ((dim)-1) * (n))
+
+INLINE int power_of_z(int n, int k)
+{
+    return k > n;
+}
+
+INLINE int power_of_y(int n, int k)
+{
+    return k > n ? k - n - 1 : k;
+}
+
+INLINE int term_at(int dim, int n, int b, int c)
+{
+    return TERMS_BELOW(dim, n) + c * (n + 1) + b;
+}
+
+// Derivatives of 1/r at a unit vector, up to degree `order`. The recurrence comes from
+// differentiating r^2 d(1/r)/dx = -x / r, or its twin in y where a term has no x.
+INLINE void series_derivatives(int dim, int order, const Floats unit[3], Floats *out)
+{
+    out[0] = floats_all(1);
+    FOR_RANGE (n, 1, order)
+        FOR_TERMS (k, dim, n) {
+            int b = power_of_y(n, k), c = power_of_z(n, k), a = n - b - c;
+            int lead = a > 0 ? 0 : b > 0 ? 1 : 2;
+            Floats sum = -(Floats){0};
+            FOR_AXES (axis, dim) {
+                int power = axis == 0 ? a : axis == 1 ? b : c, y = axis == 1, z = axis == 2;
+                float once = (float)(axis == lead ? 1 - 2 * power : -2 * power);
+                float twice = (float)((axis == lead ? 1 - power : -power) * (power - 1));
+                if (power > 1)
+                    sum += twice * out[term_at(dim, n - 2, b - 2 * y, c)];
+                if (power > 0)
+                    sum += once * unit[axis] * out[term_at(dim, n - 1, b - y, c - z)];
+            }
+            out[TERMS_BELOW(dim, n) + k] = sum;
+        }
+}
+
+// The moments of `weight` at `at`: weight x^a y^b z^c / (a! b! c!), with powers of z above 1 folded
+// away, up to degree `top`.
+INLINE void series_powers(int dim, int top, const Floats at[3], Floats weight, Floats *out)
+{
+    out[0] = weight;
+    FOR_RANGE (n, 1, top)
+        FOR_TERMS (k, dim, n) {
+            int b = power_of_y(n, k), c = power_of_z(n, k), a = n - b - c;
+            float share = 1 / (float)n;
+            Floats sum = -(Floats){0};
+            if (dim == 2) {
+                sum = a > 0 ? at[0] * (1 / (float)a) * out[term_at(dim, n - 1, b, 0)]
+                            : at[1] * share * out[term_at(dim, n - 1, b - 1, 0)];
+            } else {
+                if (a > 0)
+                    sum += at[0] * share * out[term_at(dim, n - 1, b, c)];
+                if (b > 0)
+                    sum += at[1] * share * out[term_at(dim, n - 1, b - 1, c)];
+                if (c > 0)
+                    sum += at[2] * share * out[term_at(dim, n - 1, b, 0)];
+                if (c == 0 && a > 1)
+                    sum -= at[2] * share * out[term_at(dim, n - 1, b, 1)];
+                if (c == 0 && b > 1)
+                    sum -= at[2] * share * out[term_at(dim, n - 1, b - 2, 1)];
+            }
+            out[TERMS_BELOW(dim, n) + k] = sum;
+        }
+}
+
+// The degree-n derivatives of a field, summed over the moments up to degree `top`. Moments that are
+// `centred` on their mass have no degree 1.
+INLINE void series_contract(int dim, int n, int top, bool centred, const Floats *field,
+                            const Floats *moments, Floats *out)
+{
+    FOR_TERMS (k, dim, n)
+        out[k] = moments[0] * field[TERMS_BELOW(dim, n) + k];
+    FOR_RANGE (m, centred ? 2 : 1, top)
+        FOR_TERMS (j, dim, m)
+            FOR_TERMS (k, dim, n) {
+                int b = power_of_y(n, k) + power_of_y(m, j);
+                int c = power_of_z(n, k) + power_of_z(m, j);
+                Floats moment = moments[TERMS_BELOW(dim, m) + j];
+                const Floats *term = &field[term_at(dim, n + m, b, c % 2)];
+                if (c < 2)
+                    out[k] += moment * term[0];
+                else
+                    out[k] -= moment * (term[0] + term[2]);
+            }
+}
+
+// Adds centred moments to `out`, moved to where `powers` were taken, up to degree `top`.
+INLINE void series_shift(int dim, int top, const Floats *moments, const Floats *powers, Floats *out)
+{
+    FOR_RANGE (m, 0, top)
+        FOR_RANGE (n, 0, m == 1 ? -1 : top - m)
+            FOR_TERMS (j, dim, m)
+                FOR_TERMS (k, dim, n) {
+                    int b = power_of_y(n, k) + power_of_y(m, j);
+                    int c = power_of_z(n, k) + power_of_z(m, j);
+                    Floats product =
+                        moments[TERMS_BELOW(dim, m) + j] * powers[TERMS_BELOW(dim, n) + k];
+                    Floats *term = &out[term_at(dim, n + m, b, c % 2)];
+                    if (c < 2) {
+                        term[0] += product;
+                    } else {
+                        term[0] -= product;
+                        term[2] -= product;
+                    }
+                }
+}
+
+// Multiplies each degree from `first` to `top` by `factor`, which grows by `ratio` a degree.
+INLINE void series_scale(int dim, int first, int top, Floats factor, Floats ratio, Floats *series)
+{
+    FOR_RANGE (n, first, top) {
+        FOR_TERMS (k, dim, n)
+            series[TERMS_BELOW(dim, n) + k] *= factor;
+        factor *= ratio;
+    }
+}
+
+#endif
