@@ -29,6 +29,7 @@ if(RUBBLE_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 include(src/base/embed.cmake)
 
@@ -44,7 +45,7 @@ embed_files("${PROJECT_BINARY_DIR}/generated/scenes.c" ${scenes}
 add_library(rubble_core STATIC ${sources} "${PROJECT_BINARY_DIR}/generated/scenes.c")
 target_include_directories(rubble_core PUBLIC include PRIVATE src)
 target_compile_definitions(rubble_core PRIVATE RUBBLE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(rubble_core PUBLIC Threads::Threads m)
+target_link_libraries(rubble_core PUBLIC Threads::Threads m PRIVATE ZLIB::ZLIB)
 
 # The kernels are compiled a second time for AVX2, and chosen at run time: see src/base/isa.h.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

@@ -1,6 +1,6 @@
-# embed_files(OUTPUT FILE... ) writes a C file with each file's bytes, NUL-terminated, as
+# embed_files(OUTPUT FILE...) writes a C file with each file's bytes, NUL-terminated, as
 # embedded_<name>_<extension>[] and embedded_<name>_<extension>_size. With HEADER and TABLE it also
-# writes a table of {name, text} of the type that base/embedded.h declares.
+# writes a table of the type that base/embedded.h declares.
 function(embed_files output)
   cmake_parse_arguments(EMBED "" "HEADER;TABLE" "" ${ARGN})
   set(code "#include <stddef.h>\n")
@@ -13,11 +13,15 @@ function(embed_files output)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
     string(APPEND code "const unsigned char ${symbol}[] = {${bytes}0};\n"
                        "const size_t ${symbol}_size = sizeof ${symbol} - 1;\n")
-    string(APPEND rows "{\"${stem}\", (const char *)${symbol}},\n")
+    if(EMBED_TABLE)
+      file(STRINGS "${path}" summary LIMIT_COUNT 1)
+      string(REGEX REPLACE "^# *" "" summary "${summary}")
+      string(APPEND rows "{\"${stem}\", \"${summary}\", (const char *)${symbol}},\n")
+    endif()
   endforeach()
   if(EMBED_TABLE)
     string(APPEND code "#include \"${EMBED_HEADER}\"\n"
-                       "const EmbeddedFile ${EMBED_TABLE}[] = {\n${rows}{NULL, NULL}};\n")
+                       "const EmbeddedFile ${EMBED_TABLE}[] = {\n${rows}{0}};\n")
   endif()
   file(GENERATE OUTPUT "${output}" CONTENT "${code}")
 endfunction()

@@ -6,7 +6,8 @@
 
 // A table ends with a NULL name.
 typedef struct {
-    const char *name; // without folder and extension
+    const char *name;    // without folder and extension
+    const char *summary; // the comment on its first line
     const char *text;
 } EmbeddedFile;
 

@@ -27,5 +27,27 @@ void error_prefix(Error *error, const char *format, ...)
     va_start(arguments, format);
     write_message(error, format, arguments);
     va_end(arguments);
-    strncat(error->message, cause.message, sizeof error->message - strlen(error->message) - 1);
+    size_t used = strlen(error->message);
+    size_t kept = strnlen(cause.message, sizeof error->message - used - 1);
+    memcpy(error->message + used, cause.message, kept);
+    error->message[used + kept] = '\0';
+}
+
+void warn(Warnings *warnings, const char *format, ...)
+{
+    if (warnings->count == MAX_WARNINGS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    write_message(&warnings->queue[warnings->count++], format, arguments);
+    va_end(arguments);
+}
+
+bool warnings_take(Warnings *warnings, Error *oldest)
+{
+    if (warnings->count == 0)
+        return false;
+    *oldest = warnings->queue[0];
+    memmove(warnings->queue, warnings->queue + 1, --warnings->count * sizeof *oldest);
+    return true;
 }

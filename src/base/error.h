@@ -2,11 +2,14 @@
 #ifndef BASE_ERROR_H
 #define BASE_ERROR_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
 #include "rubble/status.h"
 
 typedef rubble_status Status;
 
-enum { MESSAGE_SIZE = 1024 };
+enum { MESSAGE_SIZE = 1024, MAX_WARNINGS = 16 };
 
 typedef struct {
     char message[MESSAGE_SIZE];
@@ -31,5 +34,14 @@ void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 #define BAD_INPUT(error, ...) FAIL(error, RUBBLE_BAD_INPUT, __VA_ARGS__)
 #define NO_MEMORY(error) \
     FAIL(error, RUBBLE_NO_MEMORY, "out of memory; use fewer grains or free some memory")
+
+// Warnings wait here until they are taken. Past MAX_WARNINGS, new ones are dropped.
+typedef struct {
+    Error queue[MAX_WARNINGS];
+    size_t count;
+} Warnings;
+
+void warn(Warnings *warnings, const char *format, ...) PRINTF_LIKE(2, 3);
+bool warnings_take(Warnings *warnings, Error *oldest);
 
 #endif

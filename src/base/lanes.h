@@ -25,14 +25,14 @@
 #define UNROLLED _Pragma("GCC unroll 8")
 #define FOR_AXES(axis, dim) \
     UNROLLED                \
-    for (int axis = 0; (axis) < (dim); (axis)++)
+    for (int(axis) = 0; (axis) < (dim); (axis)++)
 #define FOR_LANES(lane) \
     UNROLLED            \
-    for (int lane = 0; (lane) < LANES; (lane)++)
+    for (int(lane) = 0; (lane) < LANES; (lane)++)
 
 typedef double Lanes __attribute__((vector_size(LANES * sizeof(double))));
 // What comparing Lanes gives: all ones where true.
-typedef __typeof__((Lanes){0} < (Lanes){0}) LaneMask;
+typedef int64_t LaneMask __attribute__((vector_size(sizeof(Lanes))));
 
 INLINE Lanes lanes_all(double value)
 {

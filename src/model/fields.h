@@ -7,13 +7,15 @@
 #include "base/units.h"
 
 enum {
-    FIELD_INPUT = 1,    // read from grain files
-    FIELD_OUTPUT = 2,   // written to grain files, in the table's order
-    FIELD_STATE = 4,    // lasts between steps, so checkpoints hold it
-    FIELD_DERIVED = 8,  // computed when asked for
-    FIELD_PRIVATE = 16, // not offered by the API
-    FIELD_WHOLE = 32,   // holds whole numbers
-    FIELD_3D = 64,      // absent in 2D
+    FIELD_INPUT = 1,      // read from grain files
+    FIELD_OUTPUT = 2,     // written to grain files, in the table's order
+    FIELD_STATE = 4,      // lasts between steps, so checkpoints hold it
+    FIELD_DERIVED = 8,    // computed when asked for
+    FIELD_PRIVATE = 16,   // not offered by the API
+    FIELD_WHOLE = 32,     // holds whole numbers
+    FIELD_3D = 64,        // absent in 2D
+    FIELD_OPTIONAL = 128, // present only in the runs that use it
+    FIELD_SCRATCH = 256,  // means nothing between evaluations
     FIELD_COLUMN = FIELD_INPUT | FIELD_OUTPUT | FIELD_STATE,
 };
 
@@ -25,34 +27,36 @@ enum {
 
 // clang-format off
 #define FIELD_TABLE(ROW)                                                                      \
-    VECTOR_FIELD(ROW, , "", "", LENGTH, FIELD_COLUMN)                                        \
-    VECTOR_FIELD(ROW, V, "v", "", SPEED, FIELD_COLUMN)                                       \
-    ROW(RADIUS, "radius", LENGTH, FIELD_COLUMN)                                              \
-    ROW(MASS, "mass", MASS, FIELD_COLUMN)                                                    \
-    ROW(ID, "id", NONE, FIELD_COLUMN | FIELD_WHOLE)                                          \
-    VECTOR_FIELD(ROW, FG, "fg", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                     \
-    VECTOR_FIELD(ROW, FC, "fc", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                     \
-    ROW(CLUMP, "clump", NONE, FIELD_DERIVED | FIELD_OUTPUT | FIELD_WHOLE)                    \
-    ROW(PRESSURE, "pressure", PRESSURE, FIELD_DERIVED)                                       \
-    ROW(CONTACTS, "contacts", NONE, FIELD_DERIVED | FIELD_WHOLE)                             \
-    ROW(RANK, "row", NONE, FIELD_STATE | FIELD_WHOLE)                                        \
-    VECTOR_FIELD(ROW, START_, "", "0", LENGTH, FIELD_STATE)                                  \
+    VECTOR_FIELD(ROW, , "", "", LENGTH, FIELD_COLUMN)                                         \
+    VECTOR_FIELD(ROW, V, "v", "", SPEED, FIELD_COLUMN)                                        \
+    ROW(RADIUS, "radius", LENGTH, FIELD_COLUMN)                                               \
+    ROW(MASS, "mass", MASS, FIELD_COLUMN)                                                     \
+    ROW(ID, "id", NONE, FIELD_COLUMN | FIELD_WHOLE)                                           \
+    VECTOR_FIELD(ROW, FG, "fg", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                      \
+    VECTOR_FIELD(ROW, FC, "fc", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                      \
+    ROW(CLUMP, "clump", NONE, FIELD_DERIVED | FIELD_OUTPUT | FIELD_WHOLE)                     \
+    ROW(PRESSURE, "pressure", PRESSURE, FIELD_DERIVED)                                        \
+    ROW(CONTACTS, "contacts", NONE, FIELD_DERIVED | FIELD_WHOLE)                              \
+    ROW(RANK, "row", NONE, FIELD_STATE | FIELD_WHOLE)                                         \
+    VECTOR_FIELD(ROW, START_, "", "0", LENGTH, FIELD_STATE)                                   \
     /* The acceleration at the end of the last step */                                        \
-    VECTOR_FIELD(ROW, A, "a", "", ACCEL, FIELD_STATE | FIELD_PRIVATE)                        \
+    VECTOR_FIELD(ROW, A, "a", "", ACCEL, FIELD_STATE | FIELD_PRIVATE)                         \
     /* Gravity at its last evaluation, its rate of change, and where its tree was planned */  \
-    VECTOR_FIELD(ROW, G, "g", "", ACCEL, FIELD_STATE | FIELD_PRIVATE)                        \
-    VECTOR_FIELD(ROW, JERK_, "jerk_", "", NONE, FIELD_STATE | FIELD_PRIVATE)                 \
-    VECTOR_FIELD(ROW, PLAN_, "plan_", "", LENGTH, FIELD_STATE | FIELD_PRIVATE)               \
+    VECTOR_FIELD(ROW, G, "g", "", ACCEL, FIELD_STATE | FIELD_PRIVATE)                         \
+    VECTOR_FIELD(ROW, JERK_, "jerk_", "", NONE, FIELD_STATE | FIELD_PRIVATE)                  \
+    VECTOR_FIELD(ROW, PLAN_, "plan_", "", LENGTH, FIELD_STATE | FIELD_PRIVATE)                \
     /* Where the neighbour lists were built, and how far from there they hold */              \
-    VECTOR_FIELD(ROW, ANCHOR_, "anchor_", "", LENGTH, FIELD_STATE | FIELD_PRIVATE)           \
-    ROW(LEASH, "leash", LENGTH, FIELD_STATE | FIELD_PRIVATE)                                 \
+    VECTOR_FIELD(ROW, ANCHOR_, "anchor_", "", LENGTH, FIELD_STATE | FIELD_PRIVATE)            \
+    ROW(LEASH, "leash", LENGTH, FIELD_STATE | FIELD_PRIVATE)                                  \
+    /* Under space.cells, the cell that the grain was in when last sorted */                  \
+    ROW(CELL, "cell", NONE, FIELD_STATE | FIELD_PRIVATE | FIELD_OPTIONAL)                     \
     /* The step being taken, kept apart until it is known to be sound */                      \
-    VECTOR_FIELD(ROW, NEXT_, "next_", "", LENGTH, FIELD_PRIVATE)                             \
-    VECTOR_FIELD(ROW, NEXT_V, "next_v", "", SPEED, FIELD_PRIVATE)                            \
-    VECTOR_FIELD(ROW, NEXT_A, "next_a", "", ACCEL, FIELD_PRIVATE)                            \
+    VECTOR_FIELD(ROW, NEXT_, "next_", "", LENGTH, FIELD_PRIVATE | FIELD_SCRATCH)              \
+    VECTOR_FIELD(ROW, NEXT_V, "next_v", "", SPEED, FIELD_PRIVATE | FIELD_SCRATCH)             \
+    VECTOR_FIELD(ROW, NEXT_A, "next_a", "", ACCEL, FIELD_PRIVATE | FIELD_SCRATCH)             \
     /* RK4's later stages */                                                                  \
-    VECTOR_FIELD(ROW, A2, "a2", "", ACCEL, FIELD_PRIVATE)                                    \
-    VECTOR_FIELD(ROW, A3, "a3", "", ACCEL, FIELD_PRIVATE)                                    \
+    VECTOR_FIELD(ROW, A2, "a2", "", ACCEL, FIELD_PRIVATE)                                     \
+    VECTOR_FIELD(ROW, A3, "a3", "", ACCEL, FIELD_PRIVATE)                                     \
     VECTOR_FIELD(ROW, A4, "a4", "", ACCEL, FIELD_PRIVATE)
 // clang-format on
 

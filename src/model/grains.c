@@ -46,9 +46,59 @@ Status grains_reserve(Grains *grains, size_t count, Error *error)
     return RUBBLE_OK;
 }
 
+Status grains_copy(const Grains *grains, unsigned flags, Grains *copy, Error *error)
+{
+    *copy = (Grains){.dim = grains->dim};
+    Status status = grains_reserve(copy, grains->count, error);
+    copy->count = grains->count;
+    for (Field field = 0; field < FIELD_COUNT && status == RUBBLE_OK; field++) {
+        if (!grains->field[field] || !field_is(field, flags, grains->dim))
+            continue;
+        status = grains_add_field(copy, field, error);
+        if (status == RUBBLE_OK)
+            memcpy(copy->field[field], grains->field[field], grains->count * sizeof(double));
+    }
+    if (status != RUBBLE_OK)
+        grains_free(copy);
+    return status;
+}
+
+void grains_swap_vectors(Grains *grains, Field a, Field b)
+{
+    for (int axis = 0; axis < grains->dim; axis++) {
+        double *held = grains->field[a + axis];
+        grains->field[a + axis] = grains->field[b + axis];
+        grains->field[b + axis] = held;
+    }
+}
+
 void grains_free(Grains *grains)
 {
     for (Field field = 0; field < FIELD_COUNT; field++)
         free(grains->field[field]);
     *grains = (Grains){0};
+}
+
+size_t grains_find(const Grains *grains, Field field, double value)
+{
+    size_t index = 0;
+    while (index < grains->count && grains->field[field][index] != value)
+        index++;
+    return index;
+}
+
+Vector grains_mean(const Grains *grains, Field first)
+{
+    Vector sum = {0};
+    for (size_t i = 0; i < grains->count; i++)
+        sum = vector_add(sum, grains->field[FIELD_MASS][i], grains_get(grains, first, i));
+    return vector_scale(1 / grains_total(grains, FIELD_MASS), sum);
+}
+
+double grains_total(const Grains *grains, Field field)
+{
+    double total = 0;
+    for (size_t i = 0; i < grains->count; i++)
+        total += grains->field[field][i];
+    return total;
 }

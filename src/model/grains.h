@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "base/vector.h"
 #include "model/fields.h"
 
 enum {
@@ -27,7 +28,30 @@ Status grains_add_vector(Grains *grains, Field first, Error *error);
 void grains_drop_field(Grains *grains, Field field);
 // Makes room for `count` grains in every present field. Growing one at a time takes linear time.
 Status grains_reserve(Grains *grains, size_t count, Error *error);
+// Makes `copy` from the fields that have all of `flags`. On failure it is empty.
+Status grains_copy(const Grains *grains, unsigned flags, Grains *copy, Error *error);
+// Exchanges the arrays of two vectors.
+void grains_swap_vectors(Grains *grains, Field a, Field b);
 void grains_free(Grains *grains);
+
+// The index of the grain whose `field` is `value`; `count` if there is none.
+size_t grains_find(const Grains *grains, Field field, double value);
+// The mass-weighted mean of a vector: with FIELD_X, the centre of mass.
+Vector grains_mean(const Grains *grains, Field first);
+double grains_total(const Grains *grains, Field field);
+
+static inline Vector grains_get(const Grains *grains, Field first, size_t index)
+{
+    double *const *component = grains->field + first;
+    return (Vector){
+        {component[0][index], component[1][index], grains->dim == 3 ? component[2][index] : 0}};
+}
+
+static inline void grains_put(Grains *grains, Field first, size_t index, Vector value)
+{
+    for (int axis = 0; axis < 3 && axis < grains->dim; axis++)
+        grains->field[first + axis][index] = value.at[axis];
+}
 
 static inline size_t grains_blocks(const Grains *grains)
 {

@@ -1,0 +1,73 @@
+#include "api/handle.h"
+
+#include "base/memory.h"
+#include "base/stopwatch.h"
+#include "sim/snapshot.h"
+
+const char *rubble_version(void)
+{
+    return RUBBLE_VERSION;
+}
+
+rubble_sim *rubble_create(void)
+{
+    rubble_sim *handle = ALLOCATE(rubble_sim, 1);
+    if (handle && !(handle->plain = newlocale(LC_ALL_MASK, "C", (locale_t)0))) {
+        free(handle);
+        return NULL;
+    }
+    // Only tells runs apart, so that one handle's snapshot is refused by another.
+    if (handle)
+        handle->runs = (uint64_t)(wall_seconds() * 1e9);
+    return handle;
+}
+
+rubble_sim *rubble_clone(rubble_sim *sim)
+{
+    rubble_sim *copy = rubble_create();
+    if (copy && IN_C_LOCALE(sim, sim_copy(&sim->sim, &copy->sim, &sim->error)) != RUBBLE_OK) {
+        rubble_destroy(copy);
+        return NULL;
+    }
+    return copy;
+}
+
+void rubble_destroy(rubble_sim *sim)
+{
+    if (!sim)
+        return;
+    sim_free(&sim->sim);
+    freelocale(sim->plain);
+    free(sim);
+}
+
+const char *rubble_error(const rubble_sim *sim)
+{
+    return sim->error.message;
+}
+
+const char *rubble_next_warning(rubble_sim *sim)
+{
+    return warnings_take(&sim->sim.warnings, &sim->warning) ? sim->warning.message : NULL;
+}
+
+void handle_enter(rubble_sim *handle)
+{
+    handle->hosts = uselocale(handle->plain);
+}
+
+Status handle_leave(rubble_sim *handle, Status status)
+{
+    uselocale(handle->hosts);
+    return status;
+}
+
+Status handle_replace(rubble_sim *handle, Sim *fresh, Status status)
+{
+    sim_free(status == RUBBLE_OK ? &handle->sim : fresh);
+    if (status == RUBBLE_OK) {
+        handle->sim = *fresh;
+        handle->sim.run_id = ++handle->runs;
+    }
+    return status;
+}

@@ -1,0 +1,27 @@
+// What stands behind the opaque handle.
+#ifndef API_HANDLE_H
+#define API_HANDLE_H
+
+#include <locale.h>
+
+#include "rubble/rubble.h"
+#include "sim/sim.h"
+
+struct rubble_sim {
+    Sim sim;
+    Error error, warning;
+    char text[VALUE_TEXT_SIZE];
+    locale_t plain, hosts; // the C locale, and the calling thread's while a call is under way
+    uint64_t runs;
+};
+
+// Numbers are read and written with a decimal point whatever the host program's locale, so a call
+// that may parse or print runs in the C locale: return IN_C_LOCALE(handle, work(...)).
+#define IN_C_LOCALE(handle, call) (handle_enter(handle), handle_leave(handle, call))
+void handle_enter(rubble_sim *handle);
+Status handle_leave(rubble_sim *handle, Status status);
+
+// Gives the handle `fresh` in place of its Sim if `status` is good, and else frees `fresh`.
+Status handle_replace(rubble_sim *handle, Sim *fresh, Status status);
+
+#endif

@@ -1,0 +1,133 @@
+// Setting, getting and describing keys.
+#include <stdio.h>
+#include <string.h>
+
+#include "api/handle.h"
+#include "sim/edit.h"
+
+// A group's key without a name, such as -n gives, means the scene's only group.
+static Status find_key(const Scene *scene, const char *name, KeyRef *ref, Error *error)
+{
+    const char *labels[MAX_GROUPS];
+    TRY(key_find(name, ref, error));
+    if (!ref->key->labelled || *ref->label)
+        return RUBBLE_OK;
+    size_t count = scene_groups(scene, labels);
+    for (size_t g = 0; g < count; g++)
+        if (!*labels[g])
+            return RUBBLE_OK;
+    *ref = key_named(ref->key->name, labels[0]);
+    if (count == 1)
+        return RUBBLE_OK;
+    char example[KEY_NAME_SIZE];
+    key_full_name(ref, example);
+    return BAD_INPUT(error, "the scene has %zu groups, so say which %s is for, as in %s", count,
+                     ref->key->name, example);
+}
+
+static Status set(Sim *sim, const char *name, const char *text, Error *error)
+{
+    KeyRef ref;
+    TRY(find_key(&sim->scene, name, &ref, error));
+    return sim_started(sim) ? sim_edit(sim, &ref, text, error)
+                            : scene_set(&sim->scene, &ref, text, "", error);
+}
+
+rubble_status rubble_set(rubble_sim *sim, const char *key, const char *value)
+{
+    return IN_C_LOCALE(sim, set(&sim->sim, key, value, &sim->error));
+}
+
+static Status set_number(Sim *sim, const char *name, double number, Error *error)
+{
+    char text[VALUE_TEXT_SIZE];
+    format_number(number, text, sizeof text);
+    return set(sim, name, text, error);
+}
+
+rubble_status rubble_set_number(rubble_sim *sim, const char *key, double value)
+{
+    return IN_C_LOCALE(sim, set_number(&sim->sim, key, value, &sim->error));
+}
+
+static Status get(rubble_sim *handle, const char *name, const char **text)
+{
+    KeyRef ref;
+    Value value;
+    TRY(find_key(&handle->sim.scene, name, &ref, &handle->error));
+    TRY(sim_asked_value(&handle->sim, &ref, &value, &handle->error));
+    *text = value_format(ref.key, &value, handle->text);
+    return RUBBLE_OK;
+}
+
+const char *rubble_get(rubble_sim *sim, const char *key)
+{
+    const char *text = NULL;
+    IN_C_LOCALE(sim, get(sim, key, &text));
+    return text;
+}
+
+static Status get_number(const Sim *sim, const char *name, double *number, Error *error)
+{
+    KeyRef ref;
+    Value value;
+    TRY(find_key(&sim->scene, name, &ref, error));
+    if (ref.key->type != TYPE_NUMBER && ref.key->type != TYPE_INTEGER)
+        return BAD_INPUT(error, "%s is not one number; use rubble_get()", ref.key->name);
+    TRY(sim_resolved_value(sim, &ref, &value, error));
+    *number = value.numbers.count ? value.numbers.at[0] : NAN;
+    return RUBBLE_OK;
+}
+
+rubble_status rubble_get_number(rubble_sim *sim, const char *key, double *value)
+{
+    return IN_C_LOCALE(sim, get_number(&sim->sim, key, value, &sim->error));
+}
+
+const char *rubble_key_name(size_t index)
+{
+    return key_at(index) ? key_at(index)->name : NULL;
+}
+
+static const char *constant_fact(const Key *key, const char *fact)
+{
+    static const char *const types[] = {"number", "integer", "choice", "range",
+                                        "vector", "list",    "path",   "text"};
+    const char *const facts[][2] = {{"help", key->help},
+                                    {"default", key->fallback},
+                                    {"type", types[key->type]},
+                                    {"choices", key->bounds.choices ? key->bounds.choices : ""},
+                                    {"live", key->flags & KEY_LIVE ? "yes" : "no"},
+                                    {"auto", key->flags & KEY_AUTO ? "yes" : "no"}};
+    for (size_t f = 0; f < sizeof facts / sizeof *facts; f++)
+        if (strcmp(facts[f][0], fact) == 0)
+            return facts[f][1];
+    return NULL;
+}
+
+static Status describe(rubble_sim *handle, const char *name, const char *fact, const char **text)
+{
+    KeyRef ref;
+    TRY(key_find(name, &ref, &handle->error));
+    if ((*text = constant_fact(ref.key, fact)))
+        return RUBBLE_OK;
+    if (strcmp(fact, "unit") == 0)
+        unit_name(ref.key->dimension, scene_units(&handle->sim.scene), handle->text);
+    else if (strcmp(fact, "range") == 0)
+        value_describe(ref.key, handle->text);
+    else if (strcmp(fact, "min") == 0)
+        format_number(ref.key->bounds.min, handle->text, sizeof handle->text);
+    else if (strcmp(fact, "max") == 0)
+        format_number(ref.key->bounds.max, handle->text, sizeof handle->text);
+    else
+        return BAD_INPUT(&handle->error, "a key has no fact named \"%.200s\"", fact);
+    *text = handle->text;
+    return RUBBLE_OK;
+}
+
+const char *rubble_key_info(rubble_sim *sim, const char *key, const char *fact)
+{
+    const char *text = NULL;
+    IN_C_LOCALE(sim, describe(sim, key, fact, &text));
+    return text;
+}

@@ -1,0 +1,102 @@
+// Starting, stepping and rewinding.
+#include "api/handle.h"
+#include "base/memory.h"
+#include "io/scene_start.h"
+#include "sim/snapshot.h"
+#include "sim/step.h"
+
+// The scene as the next run starts from it.
+static Status next_scene(const Sim *sim, Sim *fresh, Error *error)
+{
+    TRY(scene_copy(&sim->scene, &fresh->scene, error));
+    return scene_absorb_live_changes(&fresh->scene, (size_t)sim->state.applied, error);
+}
+
+static Status start(const Sim *sim, Sim *fresh, Error *error)
+{
+    TRY(next_scene(sim, fresh, error));
+    return start_from_scene(fresh, error);
+}
+
+rubble_status rubble_start(rubble_sim *sim)
+{
+    Sim fresh = {0};
+    return handle_replace(sim, &fresh, IN_C_LOCALE(sim, start(&sim->sim, &fresh, &sim->error)));
+}
+
+void rubble_stop(rubble_sim *sim)
+{
+    Sim fresh = {0};
+    Status status = IN_C_LOCALE(sim, next_scene(&sim->sim, &fresh, &sim->error));
+    if (handle_replace(sim, &fresh, status) != RUBBLE_OK) {
+        scene_drop_live_changes(&sim->sim.scene, 0);
+        sim_end_run(&sim->sim);
+    }
+}
+
+int rubble_started(const rubble_sim *sim)
+{
+    return sim_started(&sim->sim);
+}
+
+rubble_status rubble_step(rubble_sim *sim, int64_t steps)
+{
+    return rubble_step_until(sim, INFINITY, steps);
+}
+
+rubble_status rubble_step_until(rubble_sim *sim, double time, int64_t max_steps)
+{
+    if (max_steps < 0 || isnan(time))
+        return BAD_INPUT(&sim->error, "give a number for the time, and a count of steps from 0 up");
+    return IN_C_LOCALE(sim, sim_advance(&sim->sim, time, max_steps, &sim->error));
+}
+
+int rubble_reached(const rubble_sim *sim, double time)
+{
+    return sim_reached(&sim->sim, time);
+}
+
+rubble_status rubble_parse_time(rubble_sim *sim, const char *text, double *time)
+{
+    size_t count = 0;
+    return IN_C_LOCALE(sim,
+                       parse_quantities(text, (Dimension)DIM_TIME, scene_units(&sim->sim.scene),
+                                        time, 1, &count, &sim->error));
+}
+
+const char *rubble_change(rubble_sim *sim, size_t index, double *time)
+{
+    const Scene *scene = &sim->sim.scene;
+    if (index >= scene->change_count)
+        return NULL;
+    *time = scene->changes[index].time;
+    return scene->changes[index].setting.ref.key->name;
+}
+
+rubble_status rubble_snapshot_take(rubble_sim *sim, rubble_snapshot **snapshot)
+{
+    Snapshot *taken = ALLOCATE(Snapshot, 1);
+    Status status = taken ? IN_C_LOCALE(sim, snapshot_take(&sim->sim, taken, &sim->error))
+                          : NO_MEMORY(&sim->error);
+    *snapshot = status == RUBBLE_OK ? taken : NULL;
+    if (status != RUBBLE_OK)
+        free(taken);
+    return status;
+}
+
+rubble_status rubble_snapshot_restore(rubble_sim *sim, const rubble_snapshot *snapshot)
+{
+    return IN_C_LOCALE(sim, snapshot_restore(&sim->sim, snapshot, &sim->error));
+}
+
+size_t rubble_snapshot_bytes(const rubble_snapshot *snapshot)
+{
+    return snapshot_bytes(snapshot);
+}
+
+void rubble_snapshot_free(rubble_snapshot *snapshot)
+{
+    if (snapshot)
+        grains_free(&snapshot->grains);
+    free(snapshot);
+}

@@ -1,0 +1,73 @@
+// States, checkpoints, scenes and trajectories to files.
+#include "api/handle.h"
+#include "io/checkpoint.h"
+#include "io/grain_writer.h"
+#include "io/scene_file.h"
+#include "io/scene_path.h"
+#include "io/trajectory.h"
+#include "sim/findings.h"
+
+static Status make_frame(Sim *sim, Frame *frame, Error *error)
+{
+    TRY(sim_find_order(sim, error));
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (field_is(field, FIELD_OUTPUT, sim->grains.dim))
+            TRY(sim_find_field(sim, field, error));
+    *frame = (Frame){.grains = &sim->grains,
+                     .order = sim->order,
+                     .time = sim_time(sim),
+                     .steps = sim->state.clock.steps,
+                     .units = sim->params.world_units};
+    return RUBBLE_OK;
+}
+
+rubble_status rubble_check_save(rubble_sim *sim, const char *path)
+{
+    if (grain_file_writable(path) || path_ends_in(path, ".rubble") || path_ends_in(path, ".ini"))
+        return RUBBLE_OK;
+    return BAD_INPUT(&sim->error,
+                     "%s: unknown format; end the name in .csv, .xyz, .dump, .vtp, .rubble or .ini",
+                     path);
+}
+
+static Status save(Sim *sim, const char *path, Error *error)
+{
+    Frame frame;
+    TRY(sim_ready(sim, error));
+    if (path_ends_in(path, ".rubble"))
+        return checkpoint_write(path, sim, error);
+    if (path_ends_in(path, ".ini"))
+        return scene_file_write(path, sim, error);
+    TRY(make_frame(sim, &frame, error));
+    return grain_file_write(path, &frame, error);
+}
+
+rubble_status rubble_save(rubble_sim *sim, const char *path)
+{
+    TRY(rubble_check_save(sim, path));
+    return IN_C_LOCALE(sim, save(&sim->sim, path, &sim->error));
+}
+
+rubble_status rubble_trajectory_open(rubble_sim *sim, const char *path,
+                                     rubble_trajectory **trajectory)
+{
+    return IN_C_LOCALE(sim,
+                       trajectory_open(path, sim->sim.state.clock.steps, trajectory, &sim->error));
+}
+
+static Status append(Sim *sim, Trajectory *trajectory, Error *error)
+{
+    Frame frame;
+    TRY(make_frame(sim, &frame, error));
+    return trajectory_append(trajectory, &frame, error);
+}
+
+rubble_status rubble_trajectory_append(rubble_sim *sim, rubble_trajectory *trajectory)
+{
+    return IN_C_LOCALE(sim, append(&sim->sim, trajectory, &sim->error));
+}
+
+rubble_status rubble_trajectory_close(rubble_sim *sim, rubble_trajectory *trajectory)
+{
+    return trajectory ? IN_C_LOCALE(sim, trajectory_close(trajectory, &sim->error)) : RUBBLE_OK;
+}

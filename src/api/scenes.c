@@ -1,0 +1,90 @@
+// Loading scenes.
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "api/handle.h"
+#include "base/embedded.h"
+#include "base/spelling.h"
+#include "io/checkpoint.h"
+#include "io/scene_file.h"
+#include "io/scene_path.h"
+
+const char *rubble_scene_name(size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (!embedded_scenes[i].name)
+            return NULL;
+    return embedded_scenes[index].name;
+}
+
+const char *rubble_scene_summary(size_t index)
+{
+    return rubble_scene_name(index) ? embedded_scenes[index].summary : NULL;
+}
+
+static Status no_such_scene(const char *name, int cause, Error *error)
+{
+    Guess guess = {.typed = name};
+    for (const EmbeddedFile *scene = embedded_scenes; scene->name; scene++)
+        guess_consider(&guess, scene->name);
+    if (guess.best)
+        return BAD_INPUT(error, "no scene or file is named \"%s\"; did you mean \"%s\"?", name,
+                         guess.best);
+    return BAD_INPUT(error, "%s: %s; name a file, or a scene that `rubble scenes` lists", name,
+                     strerror(cause));
+}
+
+static Status name_after_file(Scene *scene, const char *path, Error *error)
+{
+    const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
+    const char *dot = strrchr(base, '.');
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%.*s", dot && dot > base ? (int)(dot - base) : NAME_MAX, base);
+    return scene_name_after(scene, name, path, error);
+}
+
+static Status load(Sim *sim, const char *source, Error *error)
+{
+    for (const EmbeddedFile *scene = embedded_scenes; scene->name; scene++) {
+        if (strcmp(scene->name, source) == 0) {
+            TRY(scene_name_after(&sim->scene, source, NULL, error));
+            return scene_text_read(source, scene->text, &sim->scene, error);
+        }
+    }
+    if (access(source, R_OK) != 0)
+        return no_such_scene(source, errno, error);
+    TRY(name_after_file(&sim->scene, source, error));
+    if (is_checkpoint(source))
+        return checkpoint_read(source, sim, error);
+    if (path_ends_in(source, ".ini"))
+        return scene_file_read(source, &sim->scene, error);
+    KeyRef file = key_named("grains.file", "");
+    return scene_set(&sim->scene, &file, source, "", error);
+}
+
+rubble_status rubble_load(rubble_sim *sim, const char *scene)
+{
+    Sim fresh = {0};
+    return handle_replace(sim, &fresh, IN_C_LOCALE(sim, load(&fresh, scene, &sim->error)));
+}
+
+const char *rubble_name(const rubble_sim *sim)
+{
+    return sim->sim.scene.name ? sim->sim.scene.name : "untitled";
+}
+
+const char *rubble_input_path(rubble_sim *sim, size_t index)
+{
+    const Scene *scene = &sim->sim.scene;
+    if (scene->path && index-- == 0)
+        return scene->path;
+    for (size_t s = 0; s < scene->setting_count; s++) {
+        const Setting *setting = &scene->settings[s];
+        if (setting->ref.key->type == TYPE_PATH && strcasecmp(setting->text, "none") != 0 &&
+            index-- == 0)
+            return setting->text;
+    }
+    return NULL;
+}

@@ -1,0 +1,43 @@
+#include "base/spelling.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 63, MOST_SLIPS = 3 };
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+// Levenshtein's, ignoring letter case.
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t row[LONGEST_NAME + 1], length = strnlen(b, LONGEST_NAME);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (size_t i = 0; a[i] && i < LONGEST_NAME; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t swapped =
+                diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j - 1]));
+            diagonal = row[j];
+            row[j] = least(swapped, least(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+void guess_consider(Guess *guess, const char *candidate)
+{
+    size_t distance = edit_distance(guess->typed, candidate);
+    // "gamma" and "world.gamma" both mean "contact.gamma".
+    const char *typed_dot = strrchr(guess->typed, '.'), *dot = strrchr(candidate, '.');
+    if (dot && edit_distance(typed_dot ? typed_dot + 1 : guess->typed, dot + 1) == 0)
+        distance = least(distance, 1);
+    size_t allowed = least(MOST_SLIPS, strlen(candidate) / 2);
+    if (distance <= allowed && (!guess->best || distance < guess->distance)) {
+        guess->best = candidate;
+        guess->distance = distance;
+    }
+}

@@ -1,0 +1,48 @@
+// One cell's share of an evaluation of the forces.
+#ifndef FORCES_PASS_H
+#define FORCES_PASS_H
+
+#include "forces/trial.h"
+#include "space/cells.h"
+
+// Sums over grains. `loss` is the power that the dashpots take out.
+typedef struct {
+    double kinetic, elastic, loss;
+    double jolt;  // the square of the largest contact acceleration over radius
+    bool strayed; // a grain left its leash, so the lists may lack a contact and all else is void
+} Tally;
+
+// A force from outside on one grain.
+typedef struct {
+    size_t grain; // SIZE_MAX for none
+    Vector force;
+} Pull;
+
+typedef struct {
+    const Grains *grains;
+    Trial trial;
+    double k, gamma;
+    double gravity_age; // time since gravity was evaluated
+    Vector drifted;     // how far the anchors have moved
+    Pull pull;
+} Pass;
+
+// A worker's scratch. For each place of a tile and TILE_SPARE more: 8 doubles of motion and of
+// sums.
+typedef struct {
+    void *motion, *sums;
+    Pair *touching; // as many as the cell's far pairs, and PAIR_SLACK more
+} Tile;
+
+enum { TILE_SPARE = 1, TILE_DOUBLES = 8 };
+
+typedef struct {
+    // Writes the cell's part of FIELD_NEXT_X, FIELD_NEXT_VX and FIELD_NEXT_AX.
+    Tally (*evaluate)(const Pass *pass, const Cell *cell, const Tile *tile);
+    // Writes the cell's trial positions to FIELD_NEXT_X. False if one is not finite.
+    bool (*place)(const Pass *pass, const Cell *cell);
+} PassKernels;
+
+ISA_DECLARE(PassKernels, pass_kernels);
+
+#endif

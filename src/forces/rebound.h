@@ -1,0 +1,17 @@
+// What the contact law does to two grains that meet head-on. `mass` is their reduced mass.
+#ifndef FORCES_REBOUND_H
+#define FORCES_REBOUND_H
+
+typedef struct {
+    double speed, overlap, duration;
+} Impact;
+
+// Hertz's solution without damping, from the closing speed or from the deepest overlap.
+Impact impact_at_speed(double k, double mass, double speed);
+Impact impact_to_overlap(double k, double mass, double overlap);
+
+// The parting speed over the closing speed. With a constant dashpot it rises with speed.
+double restitution_of(double k, double gamma, double mass, double speed);
+double gamma_for_restitution(double k, double restitution, double mass, double speed);
+
+#endif

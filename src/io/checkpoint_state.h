@@ -1,0 +1,24 @@
+// The numbers of a run that a checkpoint holds beside its scene and its grains.
+#ifndef IO_CHECKPOINT_STATE_H
+#define IO_CHECKPOINT_STATE_H
+
+#include "sim/sim.h"
+
+typedef enum { ANY_REAL, NOT_NEGATIVE, POSITIVE_REAL, WHOLE_COUNT } StateKind;
+
+typedef struct {
+    const char *name; // in files, so it never changes
+    size_t offset;    // in a Sim
+    size_t count;     // 3 for a vector
+    StateKind kind;   // a WHOLE_COUNT is an int64_t in memory
+} StateItem;
+
+enum { MOST_STATE_ITEMS = 128 };
+
+// NULL past the last.
+const StateItem *state_item(size_t index);
+void state_item_get(const StateItem *item, const Sim *sim, double values[3]);
+// False if a value is not of the item's kind.
+bool state_item_set(const StateItem *item, Sim *sim, const double values[3]);
+
+#endif

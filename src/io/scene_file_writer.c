@@ -1,0 +1,121 @@
+#include "io/scene_file.h"
+
+#include <string.h>
+
+#include "io/atomic_file.h"
+#include "io/ini.h"
+#include "io/scene_path.h"
+#include "sim/edit.h"
+#include "sim/populate.h"
+
+typedef struct {
+    const Sim *sim;
+    const char *path;
+    Params asked, resolved; // at the start
+} Writing;
+
+static void write_value(FILE *stream, const char *name, const Key *key, const void *record)
+{
+    char buffer[VALUE_TEXT_SIZE];
+    Value value = value_load(key, record);
+    ini_write_entry(stream, name, value_format(key, &value, buffer));
+}
+
+static void write_world(FILE *stream, const Params *params)
+{
+    const char *section = "";
+    for (size_t k = 0; key_at(k); k++) {
+        const Key *key = key_at(k);
+        if (key->labelled || key->flags & KEY_ACTION)
+            continue;
+        if (strcmp(section, key->section) != 0)
+            fprintf(stream, "\n[%s]\n", section = key->section);
+        write_value(stream, strchr(key->name, '.') + 1, key, params);
+    }
+}
+
+static Status write_group(FILE *stream, const Writing *writing, const char *label, Error *error)
+{
+    GroupParams params;
+    char file[PATH_MAX];
+    TRY(scene_group_params(&writing->sim->scene, label, &params, error));
+    params.fill = cloud_fill(&params, writing->sim->grains.dim);
+    if (params.file) {
+        path_seen_from(writing->path, params.file, file);
+        params.file = file;
+    }
+    fprintf(stream, "\n[grains%s%s]\n", *label ? " " : "", label);
+    for (size_t k = 0; key_at(k); k++) {
+        const Key *key = key_at(k);
+        if (key->labelled && !(params.file && key->offset == offsetof(GroupParams, count)))
+            write_value(stream, strchr(key->name, '.') + 1, key, &params);
+    }
+    return RUBBLE_OK;
+}
+
+static bool batch_sets(const Change *changes, size_t count, const Key *key)
+{
+    for (size_t c = 0; c < count; c++)
+        if (key ? changes[c].setting.ref.key == key : changes[c].setting.ref.key->flags & KEY_TUNES)
+            return true;
+    return false;
+}
+
+// The values that were automatic become so again at the first change that would have moved them.
+static void write_autos(FILE *stream, const Writing *writing, const Change *changes, size_t count)
+{
+    for (size_t k = 0; key_at(k); k++) {
+        const Key *key = key_at(k);
+        if (!(key->flags & KEY_TUNES) || batch_sets(changes, count, key))
+            continue;
+        Value asked = value_load(key, &writing->asked);
+        Value resolved = value_load(key, &writing->resolved);
+        if (!value_equal(&asked, &resolved))
+            write_value(stream, key->name, key, &writing->asked);
+    }
+}
+
+static void write_changes(FILE *stream, const Writing *writing)
+{
+    const Scene *scene = &writing->sim->scene;
+    bool pinned = true;
+    for (size_t first = 0, count = 0; first < scene->change_count; first += count) {
+        const Change *changes = scene->changes + first;
+        count = scene_batch_size(scene, first);
+        if (changes->skipped)
+            continue;
+        char time[VALUE_TEXT_SIZE];
+        format_number(changes->time, time, sizeof time);
+        fprintf(stream, "\n[at %s]\n", time);
+        if (pinned && batch_sets(changes, count, NULL)) {
+            write_autos(stream, writing, changes, count);
+            pinned = false;
+        }
+        for (size_t c = 0; c < count; c++)
+            ini_write_entry(stream, changes[c].setting.ref.key->name, changes[c].setting.text);
+    }
+}
+
+static Status write_scene(FILE *stream, const void *context, Error *error)
+{
+    const Writing *writing = context;
+    const char *labels[MAX_GROUPS];
+    fputs("# Every value of a run, in the units of world.units. `rubble run` repeats it.\n",
+          stream);
+    write_world(stream, &writing->resolved);
+    for (size_t g = 0, count = scene_groups(&writing->sim->scene, labels); g < count; g++)
+        TRY(write_group(stream, writing, labels[g], error));
+    write_changes(stream, writing);
+    return RUBBLE_OK;
+}
+
+Status scene_file_write(const char *path, const Sim *sim, Error *error)
+{
+    Writing writing = {.sim = sim, .path = path};
+    TRY(scene_params(&sim->scene, 0, &writing.asked, error));
+    writing.resolved = sim_resolve_params(sim, &writing.asked, &sim->state.first_tuning);
+    writing.resolved.world_version = RUBBLE_VERSION;
+    if (sim->state.clock.steps > 0)
+        writing.resolved.time_until = sim_time(sim);
+    return write_atomically(path, write_scene, &writing, error);
+}

@@ -1,0 +1,81 @@
+// Every key of a scene. A row makes the struct member, and drives scenes, --set, help, the panel
+// and checkpoints. Released rows keep their names and defaults.
+//
+//     ROW(section, name, type, dimension, default, range, flags, help)
+#ifndef MODEL_KEY_TABLE_H
+#define MODEL_KEY_TABLE_H
+
+#include "model/view_keys.h"
+
+// clang-format off
+#define WORLD_KEYS(ROW)                                                                            \
+    ROW(world, units, CHOICE, NONE, "t-m-h", ONE_OF("t-m-h si"), 0,                                \
+        "The units of bare numbers and of all output: tonne, metre and hour, or SI.")              \
+    ROW(world, dim, INTEGER, NONE, "auto", BETWEEN(2, 3), AUTO,                                    \
+        "Dimensions; auto is 2, or 3 if a grain file has a z that is not 0.")                      \
+    ROW(world, seed, INTEGER, NONE, "1", BETWEEN(0, MAX_ID), 0,                                    \
+        "Chooses the random grains.")                                                              \
+    ROW(world, threads, INTEGER, NONE, "auto", BETWEEN(1, 1024), LIVE | SHOWN | AUTO,              \
+        "Threads for the physics. The results are the same bits at any count.")                    \
+    ROW(world, simd, CHOICE, NONE, "auto", ONE_OF("auto baseline"), 0,                             \
+        "Instruction set; auto takes AVX2 where there is one. They differ in rounding.")           \
+    ROW(world, version, TEXT, NONE, "none", ANY, OPTIONAL,                                         \
+        "The version that wrote this scene. Another may round differently.")                       \
+    ROW(time, integrator, CHOICE, NONE, "verlet", ONE_OF("verlet rk4"), LIVE,                      \
+        "Velocity Verlet (one force evaluation a step) or classical Runge-Kutta (four).")          \
+    ROW(time, dt, NUMBER, TIME, "auto", POSITIVE, LIVE | TUNES | AUTO,                             \
+        "The step; auto puts 15 steps in the shortest likely contact.")                            \
+    ROW(time, until, NUMBER, TIME, "auto", FROM(0), LIVE | SHOWN | AUTO,                           \
+        "Where a run without a window stops; auto is long enough for a cloud to settle.")          \
+    ROW(gravity, G, NUMBER, GRAVITY, "6.67430e-11 m3/(kg s2)", FROM(0), LIVE | TUNES | PULLS,      \
+        "The gravitational constant; 0 turns self-gravity off.")                                   \
+    ROW(gravity, method, CHOICE, NONE, "auto", ONE_OF("auto direct fmm"), LIVE | TUNES | PULLS,    \
+        "All pairs in double precision, or the fast multipole method; auto takes the faster.")     \
+    ROW(gravity, tolerance, NUMBER, NONE, "1e-3", BETWEEN(1e-15, 0.5), LIVE | TUNES | PULLS,       \
+        "Bound on the multipole method's rms error of acceleration, over the rms acceleration.")   \
+    ROW(gravity, every, INTEGER, NONE, "auto", BETWEEN(1, 100000), LIVE | TUNES | AUTO,            \
+        "Steps between evaluations of gravity, which is extrapolated in between.")                 \
+    ROW(contact, k, NUMBER, STIFFNESS, "auto", POSITIVE, LIVE | TUNES | AUTO,                      \
+        "Stiffness: grains that overlap by d push with k d^1.5.")                                  \
+    ROW(contact, gamma, NUMBER, DAMPING, "auto", FROM(0), LIVE | TUNES | AUTO,                     \
+        "Damping: touching grains resist with gamma times their closing speed.")                   \
+    ROW(space, cells, LIST, NONE, "auto", BETWEEN(1, 1e9), AUTO | WHOLE | UP_TO(3),                \
+        "Cells along each axis of the starting extent. Changes speed, never the pairs found.")     \
+    ROW(hand, grain, INTEGER, NONE, "none", BETWEEN(0, MAX_ID), LIVE | ACTION | OPTIONAL,          \
+        "The id of a grain to pull towards hand.target.")                                          \
+    ROW(hand, target, VECTOR, LENGTH, "0 0 0", ANY, LIVE | ACTION,                                 \
+        "Where the held grain is pulled to.")                                                      \
+    ROW(hand, throw, LIST, NONE, "none", ANY, LIVE | TUNES | PULLS | ACTION | OPTIONAL | UP_TO(7), \
+        "Adds a boulder of the grains' mean density: x y z vx vy vz radius.")                      \
+    VIEW_KEYS(ROW)
+
+#define GROUP_KEYS(ROW)                                                                            \
+    ROW(grains, count, INTEGER, NONE, "5000", BETWEEN(1, MAX_GRAINS), 0,                           \
+        "How many grains to scatter, where there is no file.")                                     \
+    ROW(grains, radius, RANGE, LENGTH, "0.5..1 m", POSITIVE, 0,                                    \
+        "One radius, or the smallest and largest. Also serves a file that has no radii.")          \
+    ROW(grains, size_slope, NUMBER, NONE, "0", BETWEEN(-10, 10), 0,                                \
+        "The number of grains per unit of radius goes as r^-slope; real rubble is near 4.")        \
+    ROW(grains, density, NUMBER, DENSITY, "2000 kg/m3", POSITIVE, 0,                               \
+        "Gives each grain the mass of a sphere, where a file gives none.")                         \
+    ROW(grains, file, PATH, NONE, "none", ANY, OPTIONAL,                                           \
+        "A grain file or checkpoint, relative to the scene file.")                                 \
+    ROW(grains, frame, INTEGER, NONE, "-1", BETWEEN(-1e15, 1e15), 0,                               \
+        "The file's frame, counting from 0, or back from -1 for the last.")                        \
+    ROW(grains, fill, NUMBER, NONE, "auto", BETWEEN(1e-12, 1), AUTO,                               \
+        "The share of a round cloud that its grains fill; auto is 0.2 in 2D and 0.06 in 3D.")      \
+    ROW(grains, box, VECTOR, LENGTH, "none", FROM(0), OPTIONAL,                                    \
+        "The sides of a box to scatter the grains in, in place of a round cloud.")                 \
+    ROW(grains, position, VECTOR, LENGTH, "auto", ANY, AUTO,                                       \
+        "Where the group's centre of mass goes; auto leaves the grains where they are.")           \
+    ROW(grains, turn, VECTOR, NONE, "0", ANY, AXIAL,                                               \
+        "Turns the group about its centre of mass: an angle about z, or a rotation vector.")       \
+    ROW(grains, velocity, VECTOR, SPEED, "0 0 0", ANY, 0,                                          \
+        "Added to every grain's velocity.")                                                        \
+    ROW(grains, spin, VECTOR, RATE, "0", ANY, AXIAL,                                               \
+        "Sets the group turning as one body: a rate about z, or a vector.")                        \
+    ROW(grains, swirl, NUMBER, NONE, "0", BETWEEN(-10, 10), 0,                                     \
+        "A spin about z, as a share of the rate that would keep the group's rim in orbit.")
+// clang-format on
+
+#endif

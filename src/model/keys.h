@@ -1,0 +1,109 @@
+// The keys of a scene as typed structs, and as a table that can be searched.
+#ifndef MODEL_KEYS_H
+#define MODEL_KEYS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/units.h"
+#include "base/vector.h"
+#include "model/key_table.h"
+
+enum { LIST_CAPACITY = 8, LABEL_SIZE = 64, KEY_NAME_SIZE = 128 };
+
+// "auto" and "none" are stored as NaN, UNSET, an empty list or NULL.
+#define UNSET INT64_MIN
+
+typedef struct {
+    double low, high;
+} Range;
+
+typedef struct {
+    size_t count;
+    double at[LIST_CAPACITY];
+} List;
+
+#define STORAGE_NUMBER double
+#define STORAGE_INTEGER int64_t
+#define STORAGE_CHOICE int
+#define STORAGE_RANGE Range
+#define STORAGE_VECTOR Vector
+#define STORAGE_LIST List
+#define STORAGE_PATH const char *
+#define STORAGE_TEXT const char *
+
+#define WORLD_MEMBER(section, name, type, ...) STORAGE_##type section##_##name;
+typedef struct {
+    WORLD_KEYS(WORLD_MEMBER)
+} Params;
+
+#define GROUP_MEMBER(section, name, type, ...) STORAGE_##type name;
+typedef struct {
+    GROUP_KEYS(GROUP_MEMBER)
+} GroupParams;
+
+// A choice is stored as its place among the choices.
+enum { SIMD_AUTO, SIMD_BASELINE };
+enum { INTEGRATOR_VERLET, INTEGRATOR_RK4 };
+enum { METHOD_AUTO, METHOD_DIRECT, METHOD_FMM };
+
+typedef enum {
+    TYPE_NUMBER,
+    TYPE_INTEGER,
+    TYPE_CHOICE,
+    TYPE_RANGE,
+    TYPE_VECTOR,
+    TYPE_LIST,
+    TYPE_PATH,
+    TYPE_TEXT
+} KeyType;
+
+enum {
+    KEY_LIVE = 1,       // can change during a run
+    KEY_SHOWN = 2,      // never changes the physics, so a live edit is not kept as a timed change
+    KEY_TUNES = 4,      // a change makes the automatic values be chosen again
+    KEY_PULLS = 8,      // a change alters the potential energy
+    KEY_ACTION = 16,    // something done during a run, and not a starting value
+    KEY_AUTO = 32,      // can be "auto"
+    KEY_OPTIONAL = 64,  // can be "none"
+    KEY_WHOLE = 128,    // a list of whole numbers
+    KEY_AXIAL = 256,    // a vector that can be given by its z alone
+    KEY_LIST_UNIT = 512 // flags over this is the most numbers in a list
+};
+
+typedef struct {
+    double min, max;
+    bool above_min;      // the minimum itself is not allowed
+    const char *choices; // separated by spaces
+} Bounds;
+
+typedef struct {
+    const char *name, *section, *fallback, *help;
+    KeyType type;
+    Dimension dimension;
+    Bounds bounds;
+    unsigned flags;
+    bool labelled; // of a section that can stand several times under labels, such as [grains NAME]
+    size_t offset;
+} Key;
+
+// A key as it is named: "grains.target.count" is grains.count under the label "target".
+typedef struct {
+    const Key *key;
+    char label[LABEL_SIZE];
+} KeyRef;
+
+// Beyond this, squares and products of values could overflow.
+#define LARGEST_VALUE 1e60
+
+// NULL past the last.
+const Key *key_at(size_t index);
+// Ignores letter case. A failure suggests what was meant.
+Status key_find(const char *name, KeyRef *ref, Error *error);
+// For names that stand in the code.
+KeyRef key_named(const char *name, const char *label);
+Status key_check_section(const char *section, const char *label, Error *error);
+void key_full_name(const KeyRef *ref, char name[KEY_NAME_SIZE]);
+bool key_same(const KeyRef *a, const KeyRef *b);
+
+#endif

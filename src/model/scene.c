@@ -1,0 +1,257 @@
+#include "model/scene.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+
+static void setting_free(Setting *setting)
+{
+    free(setting->text);
+    free(setting->origin);
+}
+
+static Status setting_make(const KeyRef *ref, const char *text, const char *origin,
+                           Setting *setting, Error *error)
+{
+    *setting = (Setting){*ref, strdup(text), strdup(origin)};
+    if (setting->text && setting->origin)
+        return RUBBLE_OK;
+    setting_free(setting);
+    return NO_MEMORY(error);
+}
+
+void scene_free(Scene *scene)
+{
+    for (size_t i = 0; i < scene->setting_count; i++)
+        setting_free(&scene->settings[i]);
+    for (size_t i = 0; i < scene->change_count; i++)
+        setting_free(&scene->changes[i].setting);
+    free(scene->settings);
+    free(scene->changes);
+    free(scene->name);
+    free(scene->path);
+    *scene = (Scene){0};
+}
+
+Status scene_name_after(Scene *scene, const char *name, const char *path, Error *error)
+{
+    free(scene->name);
+    free(scene->path);
+    scene->name = name ? strdup(name) : NULL;
+    scene->path = path ? strdup(path) : NULL;
+    return (name && !scene->name) || (path && !scene->path) ? NO_MEMORY(error) : RUBBLE_OK;
+}
+
+static Status append_setting(Scene *scene, const KeyRef *ref, const char *text, const char *origin,
+                             Error *error)
+{
+    if (!RESERVE(scene->settings, scene->setting_capacity, scene->setting_count + 1))
+        return NO_MEMORY(error);
+    TRY(setting_make(ref, text, origin, &scene->settings[scene->setting_count], error));
+    scene->setting_count++;
+    return RUBBLE_OK;
+}
+
+static Status place_change(Scene *scene, size_t index, Change change, Error *error)
+{
+    Setting borrowed = change.setting;
+    if (!RESERVE(scene->changes, scene->change_capacity, scene->change_count + 1))
+        return NO_MEMORY(error);
+    TRY(setting_make(&borrowed.ref, borrowed.text, borrowed.origin, &change.setting, error));
+    Change *place = scene->changes + index;
+    memmove(place + 1, place, (scene->change_count++ - index) * sizeof *place);
+    *place = change;
+    return RUBBLE_OK;
+}
+
+Status scene_copy(const Scene *scene, Scene *copy, Error *error)
+{
+    *copy = (Scene){.last_serial = scene->last_serial};
+    Status status = scene_name_after(copy, scene->name, scene->path, error);
+    for (size_t i = 0; i < scene->setting_count && status == RUBBLE_OK; i++) {
+        const Setting *setting = &scene->settings[i];
+        status = append_setting(copy, &setting->ref, setting->text, setting->origin, error);
+    }
+    for (size_t i = 0; i < scene->change_count && status == RUBBLE_OK; i++)
+        status = place_change(copy, i, scene->changes[i], error);
+    if (status != RUBBLE_OK)
+        scene_free(copy);
+    return status;
+}
+
+// ---- Starting values ----
+
+const Setting *scene_find(const Scene *scene, const KeyRef *ref)
+{
+    for (size_t i = 0; i < scene->setting_count; i++)
+        if (key_same(&scene->settings[i].ref, ref))
+            return &scene->settings[i];
+    return NULL;
+}
+
+const char *scene_text(const Scene *scene, const KeyRef *ref)
+{
+    const Setting *setting = scene_find(scene, ref);
+    return setting ? setting->text : ref->key->fallback;
+}
+
+void scene_blame(const Scene *scene, const char *key, const char *label, Error *error)
+{
+    KeyRef ref = key_named(key, label);
+    const Setting *setting = scene_find(scene, &ref);
+    if (setting)
+        error_prefix(error, "%s", setting->origin);
+}
+
+UnitSystem scene_units(const Scene *scene)
+{
+    KeyRef ref = key_named("world.units", "");
+    Value value;
+    Error unused; // the text was checked when it was set
+    value_parse(ref.key, scene_text(scene, &ref), UNITS_T_M_H, &value, &unused);
+    return (UnitSystem)value.numbers.at[0];
+}
+
+static bool among(const char *label, const char *const *labels, size_t count)
+{
+    for (size_t i = count; i-- > 0;)
+        if (strcasecmp(labels[i], label) == 0)
+            return true;
+    return false;
+}
+
+size_t scene_groups(const Scene *scene, const char *labels[MAX_GROUPS])
+{
+    size_t count = 0;
+    labels[0] = "";
+    for (size_t i = 0; i < scene->setting_count && count < MAX_GROUPS; i++) {
+        const KeyRef *ref = &scene->settings[i].ref;
+        if (ref->key->labelled && !among(ref->label, labels, count))
+            labels[count++] = ref->label;
+    }
+    return count ? count : 1;
+}
+
+static Status check_room_for_group(const Scene *scene, const KeyRef *ref, Error *error)
+{
+    const char *labels[MAX_GROUPS];
+    if (ref->key->labelled && scene_groups(scene, labels) == MAX_GROUPS &&
+        !among(ref->label, labels, MAX_GROUPS))
+        return BAD_INPUT(error, "more than %d groups, which is the limit; use a grain file",
+                         MAX_GROUPS);
+    return RUBBLE_OK;
+}
+
+Status scene_set(Scene *scene, const KeyRef *ref, const char *text, const char *origin,
+                 Error *error)
+{
+    Value value;
+    TRY(value_parse(ref->key, text, scene_units(scene), &value, error));
+    if (ref->key->flags & KEY_ACTION)
+        return BAD_INPUT(error, "%s happens during a run; put it in a scene under [at TIME]",
+                         ref->key->name);
+    if (scene->change_count > 0 && strcmp(ref->key->name, "world.units") == 0 &&
+        (UnitSystem)value.numbers.at[0] != scene_units(scene))
+        return BAD_INPUT(error, "world.units must be set before any [at TIME] section");
+    Setting *old = (Setting *)scene_find(scene, ref);
+    if (!old) {
+        TRY(check_room_for_group(scene, ref, error));
+        return append_setting(scene, ref, text, origin, error);
+    }
+    Setting fresh;
+    TRY(setting_make(&old->ref, text, origin, &fresh, error));
+    setting_free(old);
+    *old = fresh;
+    return RUBBLE_OK;
+}
+
+// ---- Timed changes ----
+
+Status scene_insert_change(Scene *scene, size_t index, const Change *change, Error *error)
+{
+    const Key *key = change->setting.ref.key;
+    Value value;
+    TRY(value_parse(key, change->setting.text, scene_units(scene), &value, error));
+    if (!(key->flags & KEY_LIVE))
+        return BAD_INPUT(error, "%s cannot change during a run; set it before the run starts",
+                         key->name);
+    Change numbered = *change;
+    numbered.serial = ++scene->last_serial;
+    return place_change(scene, index, numbered, error);
+}
+
+void scene_remove_change(Scene *scene, size_t index)
+{
+    Change *place = scene->changes + index;
+    setting_free(&place->setting);
+    memmove(place, place + 1, (--scene->change_count - index) * sizeof *place);
+}
+
+size_t scene_batch_size(const Scene *scene, size_t first)
+{
+    size_t last = first;
+    while (scene->changes[last].joined && last + 1 < scene->change_count)
+        last++;
+    return last + 1 - first;
+}
+
+void scene_drop_live_changes(Scene *scene, size_t first)
+{
+    for (size_t i = scene->change_count; i-- > first;)
+        if (scene->changes[i].live)
+            scene_remove_change(scene, i);
+}
+
+Status scene_absorb_live_changes(Scene *scene, size_t applied, Error *error)
+{
+    for (size_t i = 0; i < applied; i++) {
+        const Setting *edit = &scene->changes[i].setting;
+        if (scene->changes[i].live && !(edit->ref.key->flags & KEY_ACTION))
+            TRY(scene_set(scene, &edit->ref, edit->text, "", error));
+    }
+    scene_drop_live_changes(scene, 0);
+    return RUBBLE_OK;
+}
+
+// ---- Typed parameters ----
+
+Status setting_apply(const Setting *setting, UnitSystem units, void *record, Error *error)
+{
+    Value value;
+    Status status = value_parse(setting->ref.key, setting->text, units, &value, error);
+    if (status == RUBBLE_OK)
+        value_store(setting->ref.key, &value, record);
+    else
+        error_prefix(error, "%s", setting->origin);
+    return status;
+}
+
+// Fills a GroupParams, or with a NULL label the Params.
+static Status fill_record(const Scene *scene, const char *label, void *record, Error *error)
+{
+    UnitSystem units = scene_units(scene);
+    for (size_t i = 0; key_at(i); i++) {
+        if (key_at(i)->labelled != (label != NULL))
+            continue;
+        Setting fallback = {key_named(key_at(i)->name, label ? label : ""),
+                            (char *)key_at(i)->fallback, ""};
+        const Setting *setting = scene_find(scene, &fallback.ref);
+        TRY(setting_apply(setting ? setting : &fallback, units, record, error));
+    }
+    return RUBBLE_OK;
+}
+
+Status scene_params(const Scene *scene, size_t applied, Params *params, Error *error)
+{
+    TRY(fill_record(scene, NULL, params, error));
+    for (size_t i = 0; i < applied; i++)
+        if (!scene->changes[i].skipped)
+            TRY(setting_apply(&scene->changes[i].setting, params->world_units, params, error));
+    return RUBBLE_OK;
+}
+
+Status scene_group_params(const Scene *scene, const char *label, GroupParams *params, Error *error)
+{
+    return fill_record(scene, label, params, error);
+}

@@ -1,0 +1,66 @@
+// A scene is the keys that were set, as text, and the changes due at set times. Text is kept since
+// a bare number has no meaning until world.units is known, and that can be set last.
+#ifndef MODEL_SCENE_H
+#define MODEL_SCENE_H
+
+#include "model/value.h"
+
+enum { MAX_GROUPS = 1000 };
+
+typedef struct {
+    KeyRef ref;
+    char *text;
+    char *origin; // "pile.ini:12: ", or ""
+} Setting;
+
+typedef struct {
+    Setting setting;
+    double time;
+    bool joined;     // takes effect together with the next change
+    bool live;       // made during the run, not written in the scene
+    bool skipped;    // could not be made when its time came
+    uint64_t serial; // tells it from a change that took its place after a rewind
+} Change;
+
+typedef struct {
+    char *name, *path; // NULL where there is none
+    Setting *settings;
+    size_t setting_count, setting_capacity;
+    Change *changes; // in order of time
+    size_t change_count, change_capacity;
+    uint64_t last_serial;
+} Scene;
+
+void scene_free(Scene *scene);
+Status scene_copy(const Scene *scene, Scene *copy, Error *error);
+Status scene_name_after(Scene *scene, const char *name, const char *path, Error *error);
+
+UnitSystem scene_units(const Scene *scene);
+// Checks the value and sets a starting value.
+Status scene_set(Scene *scene, const KeyRef *ref, const char *text, const char *origin,
+                 Error *error);
+// NULL if the key has its default.
+const Setting *scene_find(const Scene *scene, const KeyRef *ref);
+// The starting value.
+const char *scene_text(const Scene *scene, const KeyRef *ref);
+// Puts the origin of a key's setting before a message.
+void scene_blame(const Scene *scene, const char *key, const char *label, Error *error);
+
+// Checks the change and puts a copy at `index`.
+Status scene_insert_change(Scene *scene, size_t index, const Change *change, Error *error);
+void scene_remove_change(Scene *scene, size_t index);
+// How many changes take effect together, from `first` on.
+size_t scene_batch_size(const Scene *scene, size_t first);
+// Removes the live changes from `first` on.
+void scene_drop_live_changes(Scene *scene, size_t first);
+// Turns the live edits among the first `applied` changes into starting values, and drops the rest.
+Status scene_absorb_live_changes(Scene *scene, size_t applied, Error *error);
+
+Status setting_apply(const Setting *setting, UnitSystem units, void *record, Error *error);
+// The parameters as they stand after the first `applied` changes.
+Status scene_params(const Scene *scene, size_t applied, Params *params, Error *error);
+Status scene_group_params(const Scene *scene, const char *label, GroupParams *params, Error *error);
+// The labels of the groups in the order first named, "" for the bare one. There is at least one.
+size_t scene_groups(const Scene *scene, const char *labels[MAX_GROUPS]);
+
+#endif

@@ -1,0 +1,28 @@
+// A key's value between text and its struct. Every way of setting a key comes through value_parse.
+#ifndef MODEL_VALUE_H
+#define MODEL_VALUE_H
+
+#include "model/keys.h"
+
+enum { VALUE_TEXT_SIZE = 256 };
+
+// No numbers and no text is "auto" or "none".
+typedef struct {
+    List numbers;
+    const char *text; // points into what was parsed
+} Value;
+
+Status value_parse(const Key *key, const char *text, UnitSystem units, Value *value, Error *error);
+// `record` is the Params or GroupParams that the key belongs to.
+void value_store(const Key *key, const Value *value, void *record);
+Value value_load(const Key *key, const void *record);
+bool value_equal(const Value *a, const Value *b);
+
+// Text that parses back to exactly this value: in `buffer`, or the value's own text.
+const char *value_format(const Key *key, const Value *value, char buffer[VALUE_TEXT_SIZE]);
+// The fewest digits that read back exactly. Returns the length.
+int format_number(double number, char *text, size_t size);
+// What the key accepts, for people.
+void value_describe(const Key *key, char text[VALUE_TEXT_SIZE]);
+
+#endif

@@ -1,0 +1,14 @@
+// Works out, once for each state, what is not kept from step to step. Nothing here changes the run.
+#ifndef SIM_FINDINGS_H
+#define SIM_FINDINGS_H
+
+#include "sim/sim.h"
+
+// Fills findings.potential from a fresh evaluation of gravity.
+Status sim_find_potential(Sim *sim, Error *error);
+// Fills sim->order with the index of each grain, in id order.
+Status sim_find_order(Sim *sim, Error *error);
+// Brings a field up to date if it is a derived one.
+Status sim_find_field(Sim *sim, Field field, Error *error);
+
+#endif

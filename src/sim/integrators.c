@@ -1,0 +1,73 @@
+#include "sim/integrators.h"
+
+enum { GRAINS_A_TASK = 8192 };
+
+static Status evaluate(Step *step, Trial trial, Rates *rates, Error *error)
+{
+    return forces_evaluate(step->forces, step->grains, &trial, step->time, rates, error);
+}
+
+static void account(Step *step, double weight, const Rates *rates)
+{
+    step->dissipated += weight * step->dt * rates->loss;
+    step->work += weight * step->dt * rates->effort;
+}
+
+// x + dt v + dt^2 a / 2, then v + dt (a + a') / 2. The dashpots see the predicted end velocity
+// v + dt a, since the half-step velocity would make the scheme first order.
+Status verlet_step(Step *step, Error *error)
+{
+    double dt = step->dt;
+    Trial end = {dt, dt * dt / 2, dt, FIELD_AX, FIELD_AX, .correction = dt / 2, .ends_step = true};
+    TRY(evaluate(step, end, &step->end, error));
+    account(step, 0.5, &step->start);
+    account(step, 0.5, &step->end);
+    return RUBBLE_OK;
+}
+
+static Status rk4_stage(Step *step, Trial trial, double weight, Field keep, Error *error)
+{
+    Rates rates;
+    TRY(grains_add_vector(step->grains, keep, error));
+    TRY(evaluate(step, trial, &rates, error));
+    grains_swap_vectors(step->grains, keep, FIELD_NEXT_AX);
+    account(step, weight, &rates);
+    return RUBBLE_OK;
+}
+
+// Leaves a1 + a2 + a3 in A2, and a1 + 2 a2 + 2 a3 + a4 in A4.
+static void combine_stages(void *context, size_t task, int worker)
+{
+    (void)worker;
+    Grains *grains = context;
+    size_t first = task * GRAINS_A_TASK;
+    size_t end = first + GRAINS_A_TASK < grains->count ? first + GRAINS_A_TASK : grains->count;
+    for (int axis = 0; axis < grains->dim; axis++) {
+        const double *a1 = grains->field[FIELD_AX + axis], *a3 = grains->field[FIELD_A3X + axis];
+        double *a2 = grains->field[FIELD_A2X + axis], *a4 = grains->field[FIELD_A4X + axis];
+        for (size_t i = first; i < end; i++) {
+            double middle = a2[i] + a3[i];
+            a2[i] = a1[i] + middle;
+            a4[i] += a1[i] + 2 * middle;
+        }
+    }
+}
+
+// The classical scheme with the stage velocities written out, since x' = v. Its first stage is the
+// last step's final evaluation.
+Status rk4_step(Step *step, Error *error)
+{
+    double dt = step->dt, half = dt / 2;
+    Trial second = {half, 0, half, FIELD_AX, FIELD_AX, .ends_step = false};
+    Trial third = {half, half * half, half, FIELD_AX, FIELD_A2X, .ends_step = false};
+    Trial fourth = {dt, dt * half, dt, FIELD_A2X, FIELD_A3X, .ends_step = false};
+    Trial end = {dt, dt * dt / 6, dt / 6, FIELD_A2X, FIELD_A4X, .ends_step = true};
+    account(step, 1.0 / 6, &step->start);
+    TRY(rk4_stage(step, second, 1.0 / 3, FIELD_A2X, error));
+    TRY(rk4_stage(step, third, 1.0 / 3, FIELD_A3X, error));
+    TRY(rk4_stage(step, fourth, 1.0 / 6, FIELD_A4X, error));
+    parallel_for(step->forces->settings.gravity.pool,
+                 (step->grains->count + GRAINS_A_TASK - 1) / GRAINS_A_TASK, combine_stages,
+                 step->grains);
+    return evaluate(step, end, &step->end, error);
+}

@@ -1,0 +1,11 @@
+// The measures of a run, by name.
+#ifndef SIM_MEASURES_H
+#define SIM_MEASURES_H
+
+#include "sim/sim.h"
+
+// Those of the summary, in order; NULL past the last.
+const char *summary_measure(size_t index);
+Status sim_measure(Sim *sim, const char *name, double *value, Error *error);
+
+#endif

@@ -1,0 +1,121 @@
+#include "sim/sim.h"
+
+#include <stdlib.h>
+
+void sim_end_run(Sim *sim)
+{
+    forces_forget(&sim->forces);
+    pool_destroy(sim->forces.settings.gravity.pool);
+    grains_free(&sim->grains);
+    free(sim->order);
+    *sim = (Sim){.scene = sim->scene, .warnings = sim->warnings};
+}
+
+void sim_free(Sim *sim)
+{
+    sim_end_run(sim);
+    scene_free(&sim->scene);
+}
+
+static Status hire_threads(Sim *sim, Error *error)
+{
+    int64_t asked = sim->params.world_threads;
+    int threads = asked == UNSET ? processor_count() : (int)asked;
+    Forces *forces = &sim->forces;
+    if (forces->settings.threads == threads)
+        return RUBBLE_OK;
+    Pool *pool = pool_create(threads);
+    if (!pool)
+        return NO_MEMORY(error);
+    forces_forget(forces);
+    pool_destroy(forces->settings.gravity.pool);
+    forces->settings.gravity.pool = pool;
+    forces->settings.threads = threads;
+    return RUBBLE_OK;
+}
+
+static Hand hand_of(const Params *params, const Tuning *tuning)
+{
+    enum { FEWEST_STEPS = 4 };
+    Hand hand = {.id = params->hand_grain == UNSET ? NAN : (double)params->hand_grain,
+                 .target = params->hand_target,
+                 .top_speed = tuning->hardest.speed,
+                 .response = fmax(tuning->hardest.duration, FEWEST_STEPS * tuning->dt)};
+    return hand;
+}
+
+Status sim_configure(Sim *sim, Error *error)
+{
+    const Params *params = &sim->params;
+    const Tuning *tuning = &sim->state.tuning;
+    ForceSettings *settings = &sim->forces.settings;
+    settings->k = tuning->k;
+    settings->gamma = tuning->gamma;
+    settings->dt = tuning->dt;
+    settings->hand = hand_of(params, tuning);
+    if (sim->grains.dim == 2)
+        settings->hand.target.at[2] = 0;
+    settings->gravity.G = params->gravity_G;
+    settings->gravity.tolerance = params->gravity_tolerance;
+    settings->gravity.multipole = tuning->multipole;
+    settings->gravity.every = tuning->every;
+    settings->gravity.isa = params->world_simd == SIMD_BASELINE ? ISA_BASELINE : isa_best();
+    return hire_threads(sim, error);
+}
+
+Status sim_assemble(Sim *sim, Error *error)
+{
+    Grains *grains = &sim->grains;
+    TRY(scene_params(&sim->scene, (size_t)sim->state.applied, &sim->params, error));
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        bool needed = field_is(field, FIELD_STATE, grains->dim) ||
+                      field_is(field, FIELD_SCRATCH, grains->dim);
+        if (needed && !field_is(field, FIELD_OPTIONAL, grains->dim))
+            TRY(grains_add_field(grains, field, error));
+    }
+    sim->findings = (Findings){0};
+    forces_forget(&sim->forces);
+    return sim_configure(sim, error);
+}
+
+void sim_accept(Sim *sim, const Rates *rates)
+{
+    grains_swap_vectors(&sim->grains, FIELD_X, FIELD_NEXT_X);
+    grains_swap_vectors(&sim->grains, FIELD_VX, FIELD_NEXT_VX);
+    grains_swap_vectors(&sim->grains, FIELD_AX, FIELD_NEXT_AX);
+    sim->state.rates = *rates;
+    sim->findings = (Findings){0};
+}
+
+Status sim_refresh(Sim *sim, Error *error)
+{
+    Rates rates;
+    TRY(forces_evaluate(&sim->forces, &sim->grains, &TRIAL_NOW, sim_time(sim), &rates, error));
+    sim_accept(sim, &rates);
+    return RUBBLE_OK;
+}
+
+Status sim_ready(Sim *sim, Error *error)
+{
+    if (!sim_started(sim))
+        return BAD_INPUT(error, "there is no run yet; call rubble_start() first");
+    if (!sim->shaken)
+        return forces_list(&sim->forces, &sim->grains, error);
+    sim->forces.state.schedule = (Schedule){0};
+    TRY(forces_anchor(&sim->forces, &sim->grains, sim_time(sim), error));
+    TRY(sim_refresh(sim, error));
+    sim->shaken = false;
+    return RUBBLE_OK;
+}
+
+double budget_scale(const RunState *state, double potential)
+{
+    const Budget *budget = &state->budget;
+    double held = fmax(fmax(state->rates.kinetic, state->rates.elastic), fabs(potential));
+    return fmax(fmax(budget->peak, held), fmax(fabs(budget->dissipated), fabs(budget->work)));
+}
+
+void sim_note_peak(Sim *sim)
+{
+    sim->state.budget.peak = budget_scale(&sim->state, sim->forces.state.schedule.potential);
+}

@@ -1,0 +1,21 @@
+// A run's state in memory, for rewinding and cloning.
+#ifndef SIM_SNAPSHOT_H
+#define SIM_SNAPSHOT_H
+
+#include "sim/sim.h"
+
+typedef struct rubble_snapshot {
+    RunState state;
+    ForceState forces;
+    Grains grains;
+    uint64_t run_id, last_change; // the history that it belongs to
+} Snapshot;
+
+// Release with grains_free(&snapshot->grains).
+Status snapshot_take(Sim *sim, Snapshot *snapshot, Error *error);
+Status snapshot_restore(Sim *sim, const Snapshot *snapshot, Error *error);
+size_t snapshot_bytes(const Snapshot *snapshot);
+// `copy` must be empty. On failure it must be freed.
+Status sim_copy(Sim *sim, Sim *copy, Error *error);
+
+#endif

@@ -1,0 +1,138 @@
+#include "sim/start.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "sim/edit.h"
+#include "sim/survey.h"
+
+// Centres this close, over the smaller radius, leave no direction to push in.
+#define COINCIDENT 1e-9
+// More overlap than a settled pile has, over the smaller radius.
+#define VIOLENT_OVERLAP 0.05
+
+static Status check_sizes(const Grains *grains, Error *error)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        if (!field_is(field, FIELD_INPUT, grains->dim) || !grains->field[field])
+            continue;
+        double least = field == FIELD_RADIUS || field == FIELD_MASS ? 1 / LARGEST_VALUE : 0;
+        for (size_t i = 0; i < grains->count; i++) {
+            double value = grains->field[field][i];
+            if (!(fabs(value) >= least && fabs(value) <= LARGEST_VALUE))
+                return BAD_INPUT(error,
+                                 "grain %.0f has %s = %g; keep its size between %g and %g, or "
+                                 "check the units",
+                                 grains->field[FIELD_ID][i], field_table[field].name, value, least,
+                                 LARGEST_VALUE);
+        }
+    }
+    return RUBBLE_OK;
+}
+
+static Status lay_grid(Sim *sim, Error *error)
+{
+    const List *cells = &sim->params.space_cells;
+    const Grains *grains = &sim->grains;
+    Grid *grid = &sim->forces.state.anchoring.grid;
+    if (cells->count == 0)
+        return RUBBLE_OK;
+    if (cells->count == 2 && grains->dim == 3) {
+        error_set(error, "space.cells needs 1 or 3 counts in 3D");
+        scene_blame(&sim->scene, "space.cells", "", error);
+        return RUBBLE_BAD_INPUT;
+    }
+    grid->low = grid->high = grains_get(grains, FIELD_X, 0);
+    for (int axis = 0; axis < 3; axis++)
+        grid->count.at[axis] = axis >= grains->dim ? 1 : cells->at[cells->count > 1 ? axis : 0];
+    for (size_t i = 0; i < grains->count; i++) {
+        for (int axis = 0; axis < grains->dim; axis++) {
+            grid->low.at[axis] = fmin(grid->low.at[axis], grains->field[FIELD_X + axis][i]);
+            grid->high.at[axis] = fmax(grid->high.at[axis], grains->field[FIELD_X + axis][i]);
+        }
+    }
+    return RUBBLE_OK;
+}
+
+static Status refuse_coincident(const Grains *grains, size_t i, size_t j, Error *error)
+{
+    const double *id = grains->field[FIELD_ID];
+    Vector at = grains_get(grains, FIELD_X, i);
+    char z[VALUE_TEXT_SIZE] = "";
+    if (grains->dim == 3)
+        snprintf(z, sizeof z, ", %g", at.at[2]);
+    return BAD_INPUT(error,
+                     "grains %.0f and %.0f share the position (%g, %g%s); move or remove one",
+                     fmin(id[i], id[j]), fmax(id[i], id[j]), at.at[0], at.at[1], z);
+}
+
+// There are no lists to consult, but grains at one point are neighbours in the sorted order.
+static Status refuse_crowd(const Grains *grains, Error *error)
+{
+    for (size_t i = 1; i < grains->count; i++) {
+        Vector apart =
+            vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, i - 1));
+        if (vector_length(apart) == 0)
+            return refuse_coincident(grains, i - 1, i, error);
+    }
+    return BAD_INPUT(error, "each grain overlaps hundreds of others; check that the radii and the "
+                            "positions are in the same unit");
+}
+
+static Status check_overlaps(Sim *sim, Error *error)
+{
+    const Grains *grains = &sim->grains;
+    const Survey *survey = &sim->findings.survey;
+    Status status = forces_anchor(&sim->forces, &sim->grains, 0, error);
+    TRY(status == RUBBLE_UNSTABLE ? refuse_crowd(grains, error) : status);
+    TRY(sim_survey(sim, error));
+    if (survey->closeness < COINCIDENT)
+        return refuse_coincident(grains, survey->closest[0], survey->closest[1], error);
+    double first = grains->field[FIELD_ID][survey->worst[0]];
+    double second = grains->field[FIELD_ID][survey->worst[1]];
+    if (survey->max_overlap > VIOLENT_OVERLAP)
+        warn(&sim->warnings,
+             "grains %.0f and %.0f start with the worst overlap, %.2g of the smaller radius, and "
+             "will be thrown apart; move them or shrink them if that is not meant",
+             fmin(first, second), fmax(first, second), survey->max_overlap);
+    return RUBBLE_OK;
+}
+
+static Status open_budget(Sim *sim, Error *error)
+{
+    RunState *state = &sim->state;
+    state->start = take_census(&sim->grains);
+    state->settling_time = settling_time(&sim->params, &state->start);
+    TRY(sim_retune(sim, error));
+    state->first_tuning = state->tuning;
+    TRY(sim_refresh(sim, error));
+    state->budget.initial =
+        state->rates.kinetic + sim->forces.state.schedule.potential + state->rates.elastic;
+    sim_note_peak(sim);
+    return RUBBLE_OK;
+}
+
+Status sim_start(Sim *sim, Group *groups, size_t count, Error *error)
+{
+    Grains *grains = &sim->grains;
+    TRY(scene_params(&sim->scene, 0, &sim->params, error));
+    if (tuning_check(&sim->params, error) != RUBBLE_OK) {
+        scene_blame(&sim->scene, "gravity.tolerance", "", error);
+        return RUBBLE_BAD_INPUT;
+    }
+    TRY(populate(&sim->scene, &sim->params, groups, count, grains, &sim->warnings, error));
+    TRY(check_sizes(grains, error));
+    TRY(sim_assemble(sim, error));
+    for (size_t i = 0; i < grains->count; i++)
+        grains_put(grains, FIELD_START_X, i, grains_get(grains, FIELD_X, i));
+    TRY(lay_grid(sim, error));
+    TRY(check_overlaps(sim, error));
+    Status status = open_budget(sim, error);
+    if (status == RUBBLE_UNSTABLE) {
+        error_prefix(error, "check the units of the grains, k, gamma and G: ");
+        return RUBBLE_BAD_INPUT;
+    }
+    TRY(status);
+    sim->forces.list_seconds = sim->forces.solver.tree_seconds = sim->forces.solver.sum_seconds = 0;
+    return sim_apply_due_changes(sim, error);
+}

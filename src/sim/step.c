@@ -1,0 +1,71 @@
+#include "sim/step.h"
+
+#include "base/stopwatch.h"
+#include "sim/edit.h"
+#include "sim/integrators.h"
+
+// Contact forces are bounded, so a failing scheme seldom overflows: it throws the grains apart. It
+// has blown up when one step's contact force alone would move a grain this many radii.
+#define BLOW_UP_RADII 4.0
+
+bool sim_reached(const Sim *sim, double time)
+{
+    return sim_time(sim) >= time - sim->state.tuning.dt / 2;
+}
+
+static Status take_step(Sim *sim, Error *error)
+{
+    RunState *state = &sim->state;
+    Step step = {&sim->forces, &sim->grains, sim_time(sim), state->tuning.dt,
+                 .start = state->rates};
+    TRY(sim->params.time_integrator == INTEGRATOR_RK4 ? rk4_step(&step, error)
+                                                      : verlet_step(&step, error));
+    double thrown = step.end.jolt * step.dt * step.dt / 2;
+    if (thrown > BLOW_UP_RADII)
+        return FAIL(error, RUBBLE_UNSTABLE, "a contact would throw a grain %.2g radii in one step",
+                    thrown);
+    sim_accept(sim, &step.end);
+    state->clock.steps++;
+    state->budget.dissipated += step.dissipated;
+    state->budget.work += step.work;
+    sim_note_peak(sim);
+    return RUBBLE_OK;
+}
+
+static void explain_blow_up(const Sim *sim, Error *error)
+{
+    const Tuning *tuning = &sim->state.tuning;
+    Error cause = *error;
+    char unit[UNIT_NAME_SIZE];
+    unit_name((Dimension)DIM_TIME, sim->params.world_units, unit);
+    bool too_long = tuning->dt > tuning->safe_dt;
+    error_set(error,
+              "the run blew up at t = %g %s (step %lld): %s. It stands at its last good state. "
+              "With dt = %g %s now, use --dt %g or %s",
+              sim_time(sim), unit, (long long)sim->state.clock.steps, cause.message, tuning->dt,
+              unit, two_digits(too_long ? tuning->safe_dt : tuning->dt / 4),
+              too_long ? "--dt auto" : "a larger k");
+}
+
+static Status advance(Sim *sim, double time, int64_t max_steps, Error *error)
+{
+    TRY(sim_apply_due_changes(sim, error));
+    for (int64_t taken = 0; taken < max_steps && !sim_reached(sim, time); taken++) {
+        Status status = take_step(sim, error);
+        if (status == RUBBLE_UNSTABLE)
+            explain_blow_up(sim, error);
+        sim->shaken = status != RUBBLE_OK;
+        TRY(status);
+        TRY(sim_apply_due_changes(sim, error));
+    }
+    return RUBBLE_OK;
+}
+
+Status sim_advance(Sim *sim, double time, int64_t max_steps, Error *error)
+{
+    TRY(sim_ready(sim, error));
+    double start = wall_seconds();
+    Status status = advance(sim, time, max_steps, error);
+    sim->step_seconds += wall_seconds() - start;
+    return status;
+}

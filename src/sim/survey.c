@@ -1,0 +1,130 @@
+#include "sim/survey.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "forces/kelvin_voigt.h"
+#include "sim/clumps.h"
+#include "space/box_tree.h"
+
+typedef struct {
+    const Grains *grains;
+    Survey survey;
+    Clumps clumps;
+} Surveying;
+
+static void survey_pair(void *context, size_t i, size_t j)
+{
+    Surveying *surveying = context;
+    Survey *survey = &surveying->survey;
+    const Grains *grains = surveying->grains;
+    const double *radius = grains->field[FIELD_RADIUS];
+    double distance = vector_length(
+        vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j)));
+    double overlap = radius[i] + radius[j] - distance;
+    double smaller = radius[i] < radius[j] ? radius[i] : radius[j];
+    if (overlap > -CLUMP_GAP * smaller)
+        clumps_join(&surveying->clumps, i, j);
+    survey->contacts += overlap > 0;
+    survey->deepest = overlap > survey->deepest ? overlap : survey->deepest;
+    if (overlap > survey->max_overlap * smaller) {
+        survey->max_overlap = overlap / smaller;
+        memcpy(survey->worst, (size_t[]){i, j}, sizeof survey->worst);
+    }
+    if (distance < survey->closeness * smaller) {
+        survey->closeness = distance / smaller;
+        memcpy(survey->closest, (size_t[]){i, j}, sizeof survey->closest);
+    }
+}
+
+static void weigh_largest(const Grains *grains, Survey *survey)
+{
+    Vector moment = {0};
+    for (size_t i = 0; i < grains->count; i++) {
+        double mass = grains->field[FIELD_CLUMP][i] == 0 ? grains->field[FIELD_MASS][i] : 0;
+        survey->largest_mass += mass;
+        moment = vector_add(moment, mass, grains_get(grains, FIELD_X, i));
+    }
+    survey->largest_centre = vector_scale(1 / survey->largest_mass, moment);
+}
+
+Status sim_survey(Sim *sim, Error *error)
+{
+    TRY(sim_ready(sim, error));
+    if (sim->findings.has_survey)
+        return RUBBLE_OK;
+    Surveying surveying = {.grains = &sim->grains, .survey = {.closeness = INFINITY}};
+    TRY(grains_add_field(&sim->grains, FIELD_CLUMP, error));
+    TRY(clumps_begin(&surveying.clumps, sim->grains.count, error));
+    cells_visit(&sim->forces.cells, survey_pair, &surveying);
+    TRY(clumps_finish(&surveying.clumps, &sim->grains, &surveying.survey.clumps, error));
+    weigh_largest(&sim->grains, &surveying.survey);
+    sim->findings.survey = surveying.survey;
+    sim->findings.has_survey = true;
+    return RUBBLE_OK;
+}
+
+typedef struct {
+    const Sim *sim;
+    ContactVisitor *visitor;
+    void *context;
+} Visit;
+
+static void visit_if_touching(void *context, size_t i, size_t j)
+{
+    const Visit *visit = context;
+    const Grains *grains = &visit->sim->grains;
+    const Tuning *tuning = &visit->sim->state.tuning;
+    Vector apart = vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j));
+    double distance = vector_length(apart);
+    double overlap = grains->field[FIELD_RADIUS][i] + grains->field[FIELD_RADIUS][j] - distance;
+    if (overlap <= 0)
+        return;
+    Vector normal = vector_scale(distance > 0 ? 1 / distance : 0, apart);
+    double parting = vector_dot(
+        normal, vector_subtract(grains_get(grains, FIELD_VX, i), grains_get(grains, FIELD_VX, j)));
+    NormalForce force =
+        kelvin_voigt(tuning->k, tuning->gamma, lanes_all(overlap), lanes_all(parting));
+    visit->visitor(visit->context, i, j, vector_scale(force.total[0], normal));
+}
+
+Status sim_visit_contacts(Sim *sim, ContactVisitor *visitor, void *context, Error *error)
+{
+    TRY(sim_ready(sim, error));
+    cells_visit(&sim->forces.cells, visit_if_touching, &(Visit){sim, visitor, context});
+    return RUBBLE_OK;
+}
+
+// A grain's pressure is the sum of the forces on it over its surface.
+static void add_load(Grains *grains, size_t i, Vector force, double size)
+{
+    double radius = grains->field[FIELD_RADIUS][i];
+    grains_put(grains, FIELD_FCX, i, vector_add(grains_get(grains, FIELD_FCX, i), 1, force));
+    grains->field[FIELD_PRESSURE][i] += size / (4 * M_PI * radius * radius);
+    grains->field[FIELD_CONTACTS][i]++;
+}
+
+static void load_pair(void *context, size_t i, size_t j, Vector force)
+{
+    double size = vector_length(force);
+    add_load(context, i, force, size);
+    add_load(context, j, vector_scale(-1, force), size);
+}
+
+Status sim_find_loads(Sim *sim, Error *error)
+{
+    static const Field loads[] = {FIELD_FCX, FIELD_FCY, FIELD_FCZ, FIELD_PRESSURE, FIELD_CONTACTS};
+    Grains *grains = &sim->grains;
+    TRY(sim_ready(sim, error));
+    if (sim->findings.has_loads)
+        return RUBBLE_OK;
+    for (size_t f = 0; f < COUNT_OF(loads); f++) {
+        if (!field_is(loads[f], 0, grains->dim))
+            continue;
+        TRY(grains_add_field(grains, loads[f], error));
+        memset(grains->field[loads[f]], 0, grains->count * sizeof(double));
+    }
+    TRY(sim_visit_contacts(sim, load_pair, grains, error));
+    sim->findings.has_loads = true;
+    return RUBBLE_OK;
+}

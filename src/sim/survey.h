@@ -1,0 +1,16 @@
+// Looks at the contacts of the present state. Nothing here changes the run.
+#ifndef SIM_SURVEY_H
+#define SIM_SURVEY_H
+
+#include "sim/sim.h"
+
+// Fills findings.survey and FIELD_CLUMP.
+Status sim_survey(Sim *sim, Error *error);
+// Fills FIELD_FCX, FIELD_PRESSURE and FIELD_CONTACTS.
+Status sim_find_loads(Sim *sim, Error *error);
+
+// `force` acts on grain i, along the line from j.
+typedef void ContactVisitor(void *context, size_t i, size_t j, Vector force);
+Status sim_visit_contacts(Sim *sim, ContactVisitor *visitor, void *context, Error *error);
+
+#endif

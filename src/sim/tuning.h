@@ -1,0 +1,37 @@
+// What the automatic values come to. docs/physics.md explains each rule.
+#ifndef SIM_TUNING_H
+#define SIM_TUNING_H
+
+#include "forces/rebound.h"
+#include "model/keys.h"
+#include "sim/census.h"
+
+typedef struct {
+    double k, gamma, dt;
+    int64_t every, multipole;
+    double safe_dt;
+    Impact hardest; // of the lightest grains
+    double typical_speed, restitution;
+} Tuning;
+
+// k and gamma follow the starting grains, so that a thrown boulder does not change the material.
+// The step follows the present grains too.
+typedef struct {
+    Census start, now;
+    double overlap; // the deepest there is now
+    size_t count;
+    int dim;
+} Conditions;
+
+// Fails if the parameters contradict each other.
+Status tuning_check(const Params *params, Error *error);
+Tuning tune(const Params *params, const Conditions *conditions);
+// Warns of a step or a stiffness that will not give a sound run.
+void tuning_warn(const Params *params, const Tuning *tuning, const Census *census,
+                 Warnings *warnings);
+// The time by which the starting grains will have settled, or met and parted.
+double settling_time(const Params *params, const Census *start);
+// Rounds down to two digits, for a value that people read or type.
+double two_digits(double value);
+
+#endif

@@ -1,0 +1,141 @@
+#include "space/cells.h"
+
+#include "base/memory.h"
+#include "space/search.h"
+
+// A tile should fit a core's second-level cache, and still be large beside its halo.
+enum { CELL_BLOCKS = 256 };
+// Far more than any pile has.
+enum { CROWDED_PAIRS_A_GRAIN = 100, CROWDED_PAIRS = 10000000 };
+
+typedef struct {
+    Search search;
+    const SearchKernels *kernels;
+    Cells *cells;
+    SearchScratch *scratch;
+    atomic_bool failed;
+} Building;
+
+void cells_free(Cells *cells)
+{
+    for (size_t c = 0; c < cells->count; c++) {
+        free(cells->at[c].halo);
+        free(cells->at[c].near.at);
+        free(cells->at[c].far.at);
+    }
+    free(cells->at);
+    *cells = (Cells){0};
+}
+
+// Where the index-th cell ends, given where it starts.
+static size_t cell_end(const Grains *grains, size_t index, size_t first)
+{
+    size_t blocks = grains_blocks(grains), end = first + 1;
+    const double *cell = grains->field[FIELD_CELL];
+    if (!cell)
+        return node_first_block(blocks, level_holding(blocks, CELL_BLOCKS), index + 1);
+    while (end < blocks && cell[end * GRAIN_BLOCK] == cell[first * GRAIN_BLOCK])
+        end++;
+    return end;
+}
+
+static Status lay_out(Cells *cells, const Grains *grains, Error *error)
+{
+    size_t count = 0;
+    for (size_t first = 0; first < grains_blocks(grains); count++)
+        first = cell_end(grains, count, first);
+    if (count != cells->count) {
+        cells_free(cells);
+        if (!(cells->at = ALLOCATE(Cell, count)))
+            return NO_MEMORY(error);
+        cells->count = count;
+    }
+    for (size_t c = 0, first = 0; c < count; first += cells->at[c++].blocks) {
+        cells->at[c].first_block = first;
+        cells->at[c].blocks = cell_end(grains, c, first) - first;
+    }
+    return RUBBLE_OK;
+}
+
+static void search_task(void *context, size_t index, int worker)
+{
+    Building *building = context;
+    SearchScratch *scratch = &building->scratch[worker];
+    if (atomic_load(&building->failed))
+        return;
+    if (!scratch->halo_index)
+        scratch->halo_index = ALLOCATE(uint32_t, building->search.tree->blocks);
+    // A copy, since neighbouring cells share cache lines.
+    Cell cell = building->cells->at[index];
+    if (!scratch->halo_index || !building->kernels->search_cell(&building->search, &cell, scratch))
+        atomic_store(&building->failed, true);
+    building->cells->at[index] = cell;
+}
+
+static void add_up(Cells *cells)
+{
+    cells->pairs = cells->tests = cells->most_places = cells->most_far = 0;
+    for (const Cell *cell = cells->at; cell < cells->at + cells->count; cell++) {
+        size_t places = (cell->blocks + cell->halo_count) * GRAIN_BLOCK;
+        cells->pairs += cell->near.count + cell->far.count;
+        cells->tests += cell->tests;
+        cells->most_places = places > cells->most_places ? places : cells->most_places;
+        cells->most_far = cell->far.count > cells->most_far ? cell->far.count : cells->most_far;
+    }
+}
+
+static Status search_cells(Cells *cells, const Grains *grains, const BoxTree *tree, Isa isa,
+                           Pool *pool, Error *error)
+{
+    Building building = {
+        .search = {grains, tree, CROWDED_PAIRS + CROWDED_PAIRS_A_GRAIN * (long long)grains->count},
+        .kernels = ISA_PICK(isa, search_kernels),
+        .cells = cells,
+        .scratch = ALLOCATE(SearchScratch, (size_t)pool_size(pool))};
+    if (!building.scratch)
+        return NO_MEMORY(error);
+    parallel_for(pool, cells->count, search_task, &building);
+    for (int worker = 0; worker < pool_size(pool); worker++) {
+        free(building.scratch[worker].halo_index);
+        free(building.scratch[worker].nodes);
+    }
+    free(building.scratch);
+    add_up(cells);
+    if (atomic_load(&building.search.pairs_allowed) < 0)
+        return FAIL(error, RUBBLE_UNSTABLE, "each grain overlaps hundreds of others");
+    return atomic_load(&building.failed) ? NO_MEMORY(error) : RUBBLE_OK;
+}
+
+Status cells_build(Cells *cells, const Grains *grains, Isa isa, Pool *pool, Error *error)
+{
+    BoxTree tree;
+    TRY(lay_out(cells, grains, error));
+    TRY(box_tree_build(grains, pool, &tree, error));
+    Status status = search_cells(cells, grains, &tree, isa, pool, error);
+    free(tree.boxes);
+    if (status != RUBBLE_OK)
+        cells_free(cells);
+    return status;
+}
+
+static size_t cell_grain(const Cell *cell, uint32_t place)
+{
+    return cell_block(cell, place / GRAIN_BLOCK) * GRAIN_BLOCK + place % GRAIN_BLOCK;
+}
+
+static void visit_pairs(const Cell *cell, const Pairs *pairs, PairVisitor *visitor, void *context)
+{
+    for (size_t p = 0; p < pairs->count; p++) {
+        size_t i = cell_grain(cell, pairs->at[p].first), j = cell_grain(cell, pairs->at[p].second);
+        if (i < j)
+            visitor(context, i, j);
+    }
+}
+
+void cells_visit(const Cells *cells, PairVisitor *visitor, void *context)
+{
+    for (const Cell *cell = cells->at; cell < cells->at + cells->count; cell++) {
+        visit_pairs(cell, &cell->near, visitor, context);
+        visit_pairs(cell, &cell->far, visitor, context);
+    }
+}

@@ -1,0 +1,57 @@
+// Cells and their lists of neighbouring pairs. A cell is a run of blocks in storage order, and one
+// task. It works in a tile: its own blocks, then the halo of other cells' blocks that they reach.
+// A pair across two cells is listed in both, so every grain's force has one writer.
+#ifndef SPACE_CELLS_H
+#define SPACE_CELLS_H
+
+#include <stdint.h>
+
+#include "base/isa.h"
+#include "base/pool.h"
+#include "model/grains.h"
+
+// Places in the tile. The first is always one of the cell's own grains.
+typedef struct {
+    uint32_t first, second;
+} Pair;
+
+// There is room for PAIR_SLACK more after the last, so that kernels can read whole vectors.
+typedef struct {
+    Pair *at;
+    size_t count, capacity;
+} Pairs;
+
+enum { PAIR_SLACK = 8 };
+
+typedef struct {
+    size_t first_block, blocks;
+    uint32_t *halo;
+    size_t halo_count, halo_capacity;
+    Pairs near, far; // about touching when listed, and not
+    size_t tests;    // pairs of blocks compared in the search
+} Cell;
+
+typedef struct {
+    Cell *at;
+    size_t count;
+    size_t pairs, tests;          // over all cells
+    size_t most_places, most_far; // of any one cell
+} Cells;
+
+// Lists every pair whose reaches about their anchors meet. The lists depend on the grains alone.
+// Fails with RUBBLE_UNSTABLE if they overlap so much that the lists would grow as the count
+// squared.
+Status cells_build(Cells *cells, const Grains *grains, Isa isa, Pool *pool, Error *error);
+void cells_free(Cells *cells);
+
+// The block of grains that stands as the index-th of the cell's tile.
+static inline size_t cell_block(const Cell *cell, size_t index)
+{
+    return index < cell->blocks ? cell->first_block + index : cell->halo[index - cell->blocks];
+}
+
+typedef void PairVisitor(void *context, size_t i, size_t j);
+// Visits each listed pair once, by the grains' indices.
+void cells_visit(const Cells *cells, PairVisitor *visitor, void *context);
+
+#endif
