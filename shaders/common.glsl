@@ -1,0 +1,17 @@
+#version 330 core
+// Stands before every shader.
+
+// The size of what is drawn on, in pixels.
+uniform vec2 viewport;
+
+// From pixels, with y growing downwards.
+vec4 to_clip(vec2 pixel)
+{
+    return vec4(2.0 * pixel.x / viewport.x - 1.0, 1.0 - 2.0 * pixel.y / viewport.y, 0.0, 1.0);
+}
+
+// From 0xRRGGBBAA.
+vec4 unpack_colour(uint colour)
+{
+    return vec4((uvec4(colour) >> uvec4(24, 16, 8, 0)) & 255u) / 255.0;
+}

@@ -1,0 +1,135 @@
+#include "viewer/draw/camera.h"
+
+#include <cglm/cglm.h>
+
+static const double MARGIN = 1.2; // the view's width over the action's
+// How long the camera takes to cover most of the way, in seconds.
+static const double PANNING = 0.45, WIDENING = 0.35, CLOSING_IN = 0.9, CHASING = 0.08;
+static const size_t FEW_GRAINS = 16;
+static const float CUT_TURN = 0.6f; // radians from facing the camera, so that the face shows depth
+
+static double share_covered(double seconds, double time_scale)
+{
+    return 1 - exp(-seconds / time_scale);
+}
+
+static double ease_width(const Camera *camera, const Cloud *cloud, double seconds)
+{
+    double wanted = 2 * MARGIN * cloud->focus.radius;
+    if (!camera->placed)
+        return wanted;
+    // A few bodies on orbits would make the view pump in and out.
+    if (cloud->count <= FEW_GRAINS && wanted < camera->width && wanted > camera->width / 20)
+        return camera->width;
+    double share = share_covered(seconds, wanted > camera->width ? WIDENING : CLOSING_IN);
+    return camera->width * pow(wanted / camera->width, share);
+}
+
+bool camera_ease(Camera *camera, const Frame *frame, const View *view, const double *followed,
+                 double seconds)
+{
+    const Cloud *cloud = frame->clouds;
+    const double *largest = &frame->status.readings.of[READ_LARGEST_X];
+    const double *target = followed                                         ? followed
+                           : view_on(view, VIEW_FOLLOW) && !isnan(*largest) ? largest
+                                                                            : cloud->focus.centre;
+    bool fixed = !isnan(view->of[VIEW_CENTRE]);
+    if (fixed)
+        target = &view->of[VIEW_CENTRE];
+
+    double width = view->of[VIEW_WIDTH];
+    if (isnan(width))
+        width = ease_width(camera, cloud, seconds);
+    bool moving = isnan(view->of[VIEW_WIDTH]) && fabs(width / camera->width - 1) > 2e-3 * seconds;
+    camera->width = clamp(width, 1e-30, 1e30);
+
+    double left =
+        fixed || !camera->placed ? 0 : 1 - share_covered(seconds, followed ? CHASING : PANNING);
+    for (int axis = 0; axis < 3; axis++) {
+        // However fast the target, it stays in the picture.
+        double lag = clamp((camera->centre[axis] - target[axis]) * left, -0.4 * width, 0.4 * width);
+        camera->centre[axis] = target[axis] + lag;
+        moving |= fabs(lag) > 5e-4 * width;
+    }
+    camera->placed = true;
+    return moving;
+}
+
+static void face(float yaw, float pitch, vec3 back)
+{
+    glm_vec3_copy((vec3){sinf(yaw) * cosf(pitch), -cosf(yaw) * cosf(pitch), sinf(pitch)}, back);
+}
+
+static void stand_in_3d(Lens *lens, const Camera *camera, const Frame *frame, const View *view)
+{
+    const Cloud *cloud = frame->clouds;
+    double played = frame->status.readings.of[READ_TIME] / frame->status.setting.span;
+    float yaw =
+        (float)fmod(view->of[VIEW_YAW] + 2 * M_PI * view->of[VIEW_ORBIT] * played, 2 * M_PI);
+    float pitch = (float)view->of[VIEW_PITCH];
+    face(yaw, pitch, lens->back);
+    glm_vec3_copy((vec3){cosf(yaw), sinf(yaw), 0}, lens->right);
+    glm_vec3_cross(lens->back, lens->right, lens->up);
+    // Zooming in lengthens the lens, so that the eye stays outside the body.
+    lens->nearness = (float)(1 / fmax(2.2 * camera->width, 4 * cloud->focus.radius));
+
+    if (!view_on(view, VIEW_CUT))
+        return;
+    vec3 middle;
+    for (int axis = 0; axis < 3; axis++)
+        middle[axis] = (float)(cloud->focus.centre[axis] - cloud->origin[axis]);
+    face(yaw - CUT_TURN, pitch, lens->cut_normal);
+    lens->cut_level = glm_vec3_dot(middle, lens->cut_normal) +
+                      (float)(cloud->focus.radius * (1 - 2 * view->of[VIEW_CUT]));
+}
+
+Lens lens_make(const Camera *camera, const Frame *frame, const View *view, Box box)
+{
+    Lens lens = {.box = box, .right = {1, 0, 0}, .up = {0, 1, 0}, .back = {0, 0, 1}};
+    lens.scale = (float)(fminf(box.w, box.h) / camera->width);
+    for (int axis = 0; axis < 3; axis++)
+        lens.centre[axis] = (float)(camera->centre[axis] - frame->clouds->origin[axis]);
+    if (frame->status.setting.dim == 3)
+        stand_in_3d(&lens, camera, frame, view);
+    return lens;
+}
+
+void lens_unproject(const Lens *lens, Point point, float depth, float place[3])
+{
+    Point middle = box_middle(lens->box);
+    float length = (1 - depth * lens->nearness) / lens->scale;
+    for (int axis = 0; axis < 3; axis++)
+        place[axis] = lens->centre[axis] + lens->back[axis] * depth +
+                      length * (lens->right[axis] * (point.x - middle.x) -
+                                lens->up[axis] * (point.y - middle.y));
+}
+
+bool lens_project_world(const Lens *lens, const Cloud *cloud, const double place[3], Spot *spot)
+{
+    float relative[3];
+    for (int axis = 0; axis < 3; axis++)
+        relative[axis] = (float)(place[axis] - cloud->origin[axis]);
+    return lens_project(lens, relative, spot);
+}
+
+const float *lens_pick(const Lens *lens, const Cloud *cloud, Point point, float slack)
+{
+    const float *under = NULL, *near = NULL;
+    float depth = -INFINITY;
+    for (size_t index = 0; index < cloud->count; index++) {
+        const float *grain = cloud_grain(cloud, index);
+        Spot spot;
+        if (lens_cuts(lens, grain) || !lens_project(lens, grain, &spot))
+            continue;
+        float x = spot.x - point.x, y = spot.y - point.y;
+        float gap = sqrtf(x * x + y * y) - grain[GRAIN_RADIUS] * spot.scale;
+        if (gap <= 0 && spot.depth > depth) {
+            under = grain;
+            depth = spot.depth;
+        } else if (gap > 0 && gap < slack) {
+            near = grain;
+            slack = gap;
+        }
+    }
+    return under ? under : near;
+}

@@ -1,0 +1,174 @@
+#include "viewer/draw/gl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const unsigned char embedded_common_glsl[];
+
+static bool make_context(Screen *screen, int width, int height, Uint32 flags)
+{
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
+    screen->window = SDL_CreateWindow("rubble", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                      width, height, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN | flags);
+    screen->context = screen->window ? SDL_GL_CreateContext(screen->window) : NULL;
+    if (!screen->context)
+        return false;
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    screen->in_software =
+        renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"));
+    return true;
+}
+
+static bool start_video(const char *driver)
+{
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHintWithPriority("SDL_VIDEODRIVER", driver,
+                            driver ? SDL_HINT_OVERRIDE : SDL_HINT_DEFAULT);
+    return SDL_Init(SDL_INIT_VIDEO) == 0;
+}
+
+// Without a display SDL falls back, in silence, on a driver that shows nothing.
+static bool find_display(void)
+{
+#ifdef __linux__
+    if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY") && !getenv("SDL_VIDEODRIVER"))
+        return false;
+#endif
+    return start_video(NULL) &&
+           word_index("offscreen dummy evdev", SDL_GetCurrentVideoDriver()) < 0;
+}
+
+static void choose_size(int *width, int *height)
+{
+    SDL_Rect room = {0, 0, 1280, 720};
+    SDL_GetDisplayUsableBounds(0, &room);
+    if (*width <= 0) {
+        *height = (int)fmax(720, room.h * 2.0 / 3);
+        *width = *height * 16 / 9;
+    }
+    *width = (int)fmin(fmax(*width, 800), room.w);
+    *height = (int)fmin(fmax(*height, 600), room.h);
+}
+
+bool screen_open(Screen *screen, int width, int height, Message *why)
+{
+    const char *remedy = "use `rubble run` to run without a window";
+    *screen = (Screen){0};
+    if (!find_display()) {
+        screen_close(screen);
+        return FAIL(why, "there is no display to open a window on; %s", remedy);
+    }
+    choose_size(&width, &height);
+    if (make_context(screen, width, height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI))
+        return true;
+    message_write(why, "the display has no OpenGL 3.3 (%s); %s", SDL_GetError(), remedy);
+    screen_close(screen);
+    return false;
+}
+
+bool screen_open_unseen(Screen *screen, Message *why)
+{
+    const char *const drivers[] = {"offscreen", NULL};
+    *screen = (Screen){0};
+    for (size_t index = 0; index < COUNT_OF(drivers); index++) {
+        if (start_video(drivers[index]) && make_context(screen, 64, 64, 0))
+            return true;
+        message_write(why,
+                      "pictures need OpenGL 3.3 (%s); install Mesa, as with `apt install libegl1 "
+                      "libgl1-mesa-dri`, or use `rubble run` without --record and --screenshot",
+                      SDL_GetError());
+        screen_close(screen);
+    }
+    return false;
+}
+
+void screen_close(Screen *screen)
+{
+    if (screen->context)
+        SDL_GL_DeleteContext(screen->context);
+    if (screen->window)
+        SDL_DestroyWindow(screen->window);
+    *screen = (Screen){0};
+    SDL_Quit();
+}
+
+static void attach(GLuint program, GLenum kind, const unsigned char *source, Message *why)
+{
+    const char *parts[] = {(const char *)embedded_common_glsl, (const char *)source};
+    GLuint shader = glCreateShader(kind);
+    GLint compiled;
+    glShaderSource(shader, 2, parts, NULL);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (!compiled)
+        glGetShaderInfoLog(shader, sizeof why->text / 2, NULL, why->text);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+GLuint program_make(const unsigned char *vertex, const unsigned char *fragment, Message *why)
+{
+    GLuint program = glCreateProgram();
+    GLint linked;
+    Message log = {""};
+    attach(program, GL_VERTEX_SHADER, vertex, &log);
+    attach(program, GL_FRAGMENT_SHADER, fragment, &log);
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked)
+        return program;
+    if (!*log.text)
+        glGetProgramInfoLog(program, sizeof log.text / 2, NULL, log.text);
+    message_write(
+        why,
+        "the graphics driver refused a shader (%.*s); try LIBGL_ALWAYS_SOFTWARE=1, or `rubble run`",
+        (int)strcspn(log.text, "\n"), log.text);
+    glDeleteProgram(program);
+    return 0;
+}
+
+void program_use(GLuint program, const Surface *surface)
+{
+    glUseProgram(program);
+    glUniform2f(glGetUniformLocation(program, "viewport"), (float)surface->width,
+                (float)surface->height);
+}
+
+GLuint texture_make(void)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return texture;
+}
+
+void clip_to(const Surface *surface, Box box)
+{
+    box = box_scaled(box, surface->scale);
+    int left = (int)lroundf(box.x), bottom = (int)lroundf(box.y + box.h);
+    glScissor(left, surface->height - bottom, (int)fmaxf(0, roundf(box.x + box.w) - (float)left),
+              (int)fmaxf(0, (float)bottom - roundf(box.y)));
+}
+
+void describe_attribute(GLuint location, int count, size_t stride, size_t offset, GLuint divisor)
+{
+    const void *start = (const void *)offset; // NOLINT(performance-no-int-to-ptr): OpenGL's way
+    if (count)
+        glVertexAttribPointer(location, count, GL_FLOAT, GL_FALSE, (GLsizei)stride, start);
+    else
+        glVertexAttribIPointer(location, 1, GL_UNSIGNED_INT, (GLsizei)stride, start);
+    glVertexAttribDivisor(location, divisor);
+    glEnableVertexAttribArray(location);
+}

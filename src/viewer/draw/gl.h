@@ -1,0 +1,38 @@
+// An OpenGL 3.3 context in an SDL window, and the programs made from shaders/.
+#ifndef VIEWER_DRAW_GL_H
+#define VIEWER_DRAW_GL_H
+
+#include <SDL.h>
+#include <epoxy/gl.h>
+
+#include "viewer/basics.h"
+
+typedef struct {
+    SDL_Window *window;
+    SDL_GLContext context;
+    bool in_software;
+} Screen;
+
+// A size of 0 suits the display. The window stays hidden until it is shown.
+bool screen_open(Screen *screen, int width, int height, Message *why);
+// For drawing off screen. It needs no display.
+bool screen_open_unseen(Screen *screen, Message *why);
+void screen_close(Screen *screen);
+
+// What is being drawn on: its size in pixels, and the pixels in a point.
+typedef struct {
+    int width, height;
+    float scale;
+} Surface;
+
+// 0 on failure.
+GLuint program_make(const unsigned char *vertex, const unsigned char *fragment, Message *why);
+void program_use(GLuint program, const Surface *surface);
+// A texture that is read texel by texel. It is left bound.
+GLuint texture_make(void);
+// Limits drawing to a box, in points.
+void clip_to(const Surface *surface, Box box);
+// Describes `count` floats, or for a count of 0 one packed colour, in the bound buffer.
+void describe_attribute(GLuint location, int count, size_t stride, size_t offset, GLuint divisor);
+
+#endif

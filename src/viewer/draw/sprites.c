@@ -1,0 +1,150 @@
+#include "viewer/draw/sprites.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// What shaders/grain.frag makes of full sun and sky, over a whole disc.
+static const float MEAN_SUN = 0.47f, MEAN_SKY = 0.14f;
+// Deep shadow would falsify a colour scale, so those get less of it and more light from the sky.
+static const float SCALE_SHADOW = 0.7f, SCALE_SKY = 2.0f;
+
+static bool find_spot(const Sitting *sitting, const float *grain, Spot *spot)
+{
+    const Lens *lens = &sitting->lens;
+    return lens_project(lens, grain, spot) &&
+           lens_shows(lens, spot, grain[GRAIN_RADIUS] * spot->scale + 1) && !lens_cuts(lens, grain);
+}
+
+// Sorts by radix, in an even number of passes, so that the result is back in `items`.
+static void sort_by_distance(Ranked *items, Ranked *spare, size_t count)
+{
+    for (int shift = 0; shift < 32; shift += 8) {
+        size_t starts[257] = {0};
+        for (size_t index = 0; index < count; index++)
+            starts[(items[index].distance >> shift & 255) + 1]++;
+        for (int digit = 1; digit < 256; digit++)
+            starts[digit] += starts[digit - 1];
+        for (size_t index = 0; index < count; index++)
+            spare[starts[items[index].distance >> shift & 255]++] = items[index];
+        Ranked *sorted = spare;
+        spare = items;
+        items = sorted;
+    }
+}
+
+// Spheres that do not overlap hide one another in the order of their tangents' lengths from the
+// eye.
+static size_t rank(Sprites *sprites, const Sitting *sitting)
+{
+    const Cloud *cloud = sitting->cloud;
+    const Lens *lens = &sitting->lens;
+    size_t count = 0;
+    for (size_t index = 0; index < cloud->count; index++) {
+        const float *grain = cloud_grain(cloud, index);
+        Spot spot;
+        if (!find_spot(sitting, grain, &spot))
+            continue;
+        float tangent = -grain[GRAIN_RADIUS] * grain[GRAIN_RADIUS];
+        for (int axis = 0; axis < 3; axis++) {
+            float from_eye = grain[axis] - lens->centre[axis] - lens->back[axis] / lens->nearness;
+            tangent += from_eye * from_eye;
+        }
+        if (!(tangent > 0))
+            continue;
+        sprites->ranked[count].index = (uint32_t)index;
+        memcpy(&sprites->ranked[count++].distance, &tangent, sizeof tangent);
+    }
+    sort_by_distance(sprites->ranked, sprites->ranked + cloud->count, count);
+    return count;
+}
+
+static Sprite light_up(const Sprites *sprites, const Sitting *sitting, const float *grain,
+                       Spot spot)
+{
+    Sprite sprite = {spot.x, spot.y, grain[GRAIN_RADIUS] * spot.scale,
+                     1,      1,      palette_colour(sitting->palette, grain)};
+    bool rock = sitting->palette->colouring == BY_ROCK;
+    if (rock || sitting->dim == 3)
+        light_at(&sprites->light, grain, &sprite.sun, &sprite.sky);
+    if (!rock) {
+        sprite.sun = 1 - SCALE_SHADOW * (1 - sprite.sun);
+        sprite.sky *= SCALE_SKY;
+    }
+    sprite.sun *= sitting->exposure;
+    sprite.sky *= sitting->exposure;
+    return sprite;
+}
+
+// Each grain goes behind the one before, so the room is filled from its end.
+static void add(Sprites *sprites, Sprite sprite)
+{
+    if (sprite.radius >= DUST_RADIUS) {
+        sprites->room[sprites->room_capacity - ++sprites->count] = sprite;
+        sprites->mean_radius += sprite.radius;
+        return;
+    }
+    float light = sqrtf(MEAN_SUN * sprite.sun + MEAN_SKY * sprite.sky) / 255;
+    DustPixel colour = {light * (float)(sprite.colour >> 24),
+                        light * (float)(sprite.colour >> 16 & 255),
+                        light * (float)(sprite.colour >> 8 & 255), 1};
+    dust_add(&sprites->dust, sprite.x, sprite.y, sprite.radius, colour);
+}
+
+static void add_flat(Sprites *sprites, const Sitting *sitting)
+{
+    for (size_t index = 0; index < sitting->cloud->count; index++) {
+        const float *grain = cloud_grain(sitting->cloud, index);
+        Spot spot;
+        if (find_spot(sitting, grain, &spot))
+            add(sprites, light_up(sprites, sitting, grain, spot));
+    }
+}
+
+static void add_in_depth(Sprites *sprites, const Sitting *sitting)
+{
+    const Cloud *cloud = sitting->cloud;
+    if (!reserve(&sprites->ranked, &sprites->ranked_capacity, 2 * cloud->count, sizeof(Ranked)) ||
+        !mask_begin(&sprites->mask, sitting->width, sitting->height))
+        return;
+    size_t count = rank(sprites, sitting);
+    for (size_t place = 0; place < count; place++) {
+        if (place + 8 < count)
+            __builtin_prefetch(cloud_grain(cloud, sprites->ranked[place + 8].index));
+        const float *grain = cloud_grain(cloud, sprites->ranked[place].index);
+        Spot spot;
+        lens_project(&sitting->lens, grain, &spot);
+        float radius = grain[GRAIN_RADIUS] * spot.scale;
+        if (dust_is_opaque_at(&sprites->dust, spot.x, spot.y) && radius < 2 * DUST_RADIUS)
+            continue;
+        if (mask_hides(&sprites->mask, spot.x, spot.y, radius))
+            continue;
+        add(sprites, light_up(sprites, sitting, grain, spot));
+        if (radius >= DUST_RADIUS)
+            mask_cover(&sprites->mask, spot.x, spot.y, radius);
+    }
+}
+
+void sprites_make(Sprites *sprites, const Sitting *sitting)
+{
+    const Cloud *cloud = sitting->cloud;
+    sprites->count = 0;
+    sprites->mean_radius = 0;
+    if (!dust_begin(&sprites->dust, sitting->width, sitting->height) || !cloud->count ||
+        !reserve(&sprites->room, &sprites->room_capacity, cloud->count, sizeof(Sprite)))
+        return;
+    light_cast(&sprites->light, cloud, &sitting->lens, sitting->dim);
+    if (sitting->dim == 3)
+        add_in_depth(sprites, sitting);
+    else
+        add_flat(sprites, sitting);
+    sprites->first = sprites->room + sprites->room_capacity - sprites->count;
+    sprites->mean_radius /= sprites->count ? (float)sprites->count : 1;
+}
+
+void sprites_free(Sprites *sprites)
+{
+    free(sprites->room);
+    free(sprites->ranked);
+    free(sprites->mask.words);
+    dust_free(&sprites->dust);
+}

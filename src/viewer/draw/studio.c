@@ -1,0 +1,232 @@
+#include "viewer/draw/studio.h"
+
+#include <stdlib.h>
+
+#include "viewer/draw/overlay.h"
+#include "viewer/draw/painter.h"
+#include "viewer/draw/sprites.h"
+
+extern const unsigned char embedded_grain_vert[], embedded_grain_frag[], embedded_cover_vert[],
+    embedded_sky_frag[], embedded_dust_frag[];
+
+static const float CHAINS_EXPOSURE = 0.22f; // the grains step back so that the chains show
+
+struct Studio {
+    Painter painter;
+    Canvas lines;
+    Sprites sprites;
+    GLuint grain_program, sky_program, dust_program;
+    GLuint grain_array, grain_buffer, empty_array, dust_texture;
+    int dust_width, dust_height;
+    GLuint framebuffer, renderbuffer;
+    Pixels pixels;
+    size_t pixel_capacity;
+};
+
+static void make_objects(Studio *studio)
+{
+    glGenVertexArrays(1, &studio->empty_array);
+    glGenVertexArrays(1, &studio->grain_array);
+    glBindVertexArray(studio->grain_array);
+    glGenBuffers(1, &studio->grain_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, studio->grain_buffer);
+    describe_attribute(0, 3, sizeof(Sprite), offsetof(Sprite, x), 1);
+    describe_attribute(1, 2, sizeof(Sprite), offsetof(Sprite, sun), 1);
+    describe_attribute(2, 0, sizeof(Sprite), offsetof(Sprite, colour), 1);
+    studio->dust_texture = texture_make();
+    glGenFramebuffers(1, &studio->framebuffer);
+    glGenRenderbuffers(1, &studio->renderbuffer);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+Studio *studio_create(Message *why)
+{
+    Studio *studio = calloc(1, sizeof *studio);
+    if (!studio) {
+        message_write(why, "there is no memory for drawing");
+        return NULL;
+    }
+    studio->grain_program = program_make(embedded_grain_vert, embedded_grain_frag, why);
+    studio->sky_program = program_make(embedded_cover_vert, embedded_sky_frag, why);
+    studio->dust_program = program_make(embedded_cover_vert, embedded_dust_frag, why);
+    if (!studio->grain_program || !studio->sky_program || !studio->dust_program ||
+        !painter_open(&studio->painter, why)) {
+        studio_destroy(studio);
+        return NULL;
+    }
+    studio->lines.font = studio->painter.font;
+    make_objects(studio);
+    return studio;
+}
+
+void studio_destroy(Studio *studio)
+{
+    if (!studio)
+        return;
+    painter_close(&studio->painter);
+    canvas_free(&studio->lines);
+    sprites_free(&studio->sprites);
+    free(studio->pixels.bytes);
+    free(studio);
+}
+
+const Font *studio_font(const Studio *studio)
+{
+    return studio->painter.font;
+}
+
+static void cover(const Studio *studio, GLuint program, const Surface *surface, Box pixels)
+{
+    program_use(program, surface);
+    glUniform4f(glGetUniformLocation(program, "box"), pixels.x, pixels.y, pixels.w, pixels.h);
+    glBindVertexArray(studio->empty_array);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+// Few and faint, so that they are not taken for grains.
+static void add_stars(Canvas *canvas, Box box)
+{
+    for (uint32_t star = 0; star < 220; star++) {
+        Point at = {box.x + box.w * (float)(scramble(3 * star) >> 8) / 0x1p24f,
+                    box.y + box.h * (float)(scramble(3 * star + 1) >> 8) / 0x1p24f};
+        float bright = powf((float)(scramble(3 * star + 2) >> 8) / 0x1p24f, 4);
+        canvas_circle(canvas, at, 0.55f + 0.35f * bright, 0,
+                      colour_faded(TRAIL, 0.16f + 0.4f * bright));
+    }
+}
+
+static void draw_grains(Studio *studio, const Surface *surface, bool rough)
+{
+    const Sprites *sprites = &studio->sprites;
+    if (!sprites->count)
+        return;
+    // Software renderers pay for each corner of a small circle, and each wasted pixel of a large
+    // one.
+    int corners = sprites->mean_radius < 5 ? 3 : sprites->mean_radius < 20 ? 4 : 8;
+    GLuint program = studio->grain_program;
+    program_use(program, surface);
+    glUniform1i(glGetUniformLocation(program, "corners"), corners);
+    glUniform3fv(glGetUniformLocation(program, "sun"), 1, SUN);
+    glUniform1f(glGetUniformLocation(program, "roughness"), rough ? 0.085f : 0);
+    glBindVertexArray(studio->grain_array);
+    glBindBuffer(GL_ARRAY_BUFFER, studio->grain_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(sprites->count * sizeof(Sprite)), sprites->first,
+                 GL_STREAM_DRAW);
+    glDrawArraysInstanced(GL_TRIANGLE_FAN, 0, corners, (GLsizei)sprites->count);
+}
+
+static void draw_dust(Studio *studio, const Surface *surface)
+{
+    const Dust *dust = &studio->sprites.dust;
+    int width = dust->right - dust->left, height = dust->bottom - dust->top;
+    if (width <= 0)
+        return;
+    glBindTexture(GL_TEXTURE_2D, studio->dust_texture);
+    if (dust->width > studio->dust_width || dust->height > studio->dust_height) {
+        studio->dust_width = dust->width > studio->dust_width ? dust->width : studio->dust_width;
+        studio->dust_height =
+            dust->height > studio->dust_height ? dust->height : studio->dust_height;
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, studio->dust_width, studio->dust_height, 0,
+                     GL_RGBA, GL_FLOAT, NULL);
+    }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, dust->width);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, dust->left, dust->top, width, height, GL_RGBA, GL_FLOAT,
+                    dust->pixels + dust->top * dust->width + dust->left);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    cover(studio, studio->dust_program, surface,
+          (Box){(float)dust->left, (float)dust->top, (float)width, (float)height});
+}
+
+static void draw_side(Studio *studio, const Shot *shot, const Surface *surface, Box box, int side)
+{
+    const Frame *frame = shot->frame;
+    const Cloud *cloud = &frame->clouds[side];
+    const Camera *camera = &shot->stage->camera;
+    Box pixels = box_scaled(box, surface->scale);
+    clip_to(surface, box);
+    glDisable(GL_BLEND);
+    cover(studio, studio->sky_program, surface, box_inset(pixels, -1, -1));
+    glEnable(GL_BLEND);
+
+    Lens lens = lens_make(camera, frame, shot->view, box);
+    canvas_clear(&studio->lines);
+    add_stars(&studio->lines, box);
+    trails_draw(&studio->lines, &shot->stage->trails[side], cloud, &lens);
+    painter_paint(&studio->painter, &studio->lines, surface);
+
+    Sitting sitting = {cloud,
+                       &shot->stage->palette,
+                       lens_make(camera, frame, shot->view, pixels),
+                       frame->status.setting.dim,
+                       surface->width,
+                       surface->height,
+                       cloud->chain_count ? CHAINS_EXPOSURE : 1};
+    sprites_make(&studio->sprites, &sitting);
+    draw_grains(studio, surface, cloud->colouring == BY_ROCK);
+    draw_dust(studio, surface);
+
+    canvas_clear(&studio->lines);
+    chains_draw(&studio->lines, cloud, &lens);
+    painter_paint(&studio->painter, &studio->lines, surface);
+}
+
+static void draw_sides(Studio *studio, const Shot *shot, const Surface *surface, Box box)
+{
+    glViewport(0, 0, surface->width, surface->height);
+    glDisable(GL_SCISSOR_TEST);
+    glClearColor((float)(GROUND >> 24) / 255, (float)(GROUND >> 16 & 255) / 255,
+                 (float)(GROUND >> 8 & 255) / 255, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glEnable(GL_SCISSOR_TEST);
+    for (int side = 0; side < frame_sides(shot->frame); side++)
+        draw_side(studio, shot, surface, stage_side(shot->frame, box, side), side);
+}
+
+void studio_draw(Studio *studio, const Shot *shot, const Surface *surface, Box box,
+                 const Canvas *over)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    draw_sides(studio, shot, surface, box);
+    painter_paint(&studio->painter, over, surface);
+}
+
+bool studio_prepare(Studio *studio, int width, int height, Message *why)
+{
+    Pixels *pixels = &studio->pixels;
+    glBindFramebuffer(GL_FRAMEBUFFER, studio->framebuffer);
+    if (pixels->width == width && pixels->height == height)
+        return true;
+    pixels->width = 0;
+    while (glGetError() != GL_NO_ERROR)
+        continue;
+    glBindRenderbuffer(GL_RENDERBUFFER, studio->renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                              studio->renderbuffer);
+    if (glGetError() != GL_NO_ERROR ||
+        glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE ||
+        !reserve(&pixels->bytes, &studio->pixel_capacity, (size_t)width * (size_t)height, 4))
+        return FAIL(why, "there is no room for a picture of %dx%d; choose a smaller --size", width,
+                    height);
+    pixels->width = width;
+    pixels->height = height;
+    return true;
+}
+
+const Pixels *studio_picture(Studio *studio, const Shot *shot, int width, int height, Message *why)
+{
+    if (!studio_prepare(studio, width, height, why))
+        return NULL;
+    // The overlay takes the same share of a picture of any size, until it could not be read.
+    double scale = shot->view->of[VIEW_SCALE];
+    if (isnan(scale))
+        scale = fmax(0.8, fmin(width / 960.0, height / 720.0));
+    Surface surface = {width, height, (float)scale};
+    Box box = {0, 0, (float)width / surface.scale, (float)height / surface.scale};
+    draw_sides(studio, shot, &surface, box);
+    canvas_clear(&studio->lines);
+    overlay_draw(&studio->lines, shot->frame, shot->view, shot->stage, box, NULL);
+    painter_paint(&studio->painter, &studio->lines, &surface);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, studio->pixels.bytes);
+    return &studio->pixels;
+}

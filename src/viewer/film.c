@@ -1,0 +1,131 @@
+// The video and screenshot of a run without a window.
+#include <stdlib.h>
+#include <string.h>
+
+#include "viewer/draw/studio.h"
+#include "viewer/options.h"
+#include "viewer/output/video.h"
+#include "viewer/run/schedule.h"
+
+struct Film {
+    PictureOptions options;
+    Screen screen;
+    Studio *studio;
+    Video *video; // NULL once it is finished, or has failed
+    Schedule schedule;
+    Frame frame;
+    Stage stage;
+    Outcome outcome;
+};
+
+static void film_free(Film *film)
+{
+    studio_destroy(film->studio);
+    screen_close(&film->screen);
+    cloud_free(film->frame.clouds);
+    free(film);
+}
+
+static bool set_up(Film *film, rubble_sim *sim, Message *why)
+{
+    const PictureOptions *options = &film->options;
+    if (!screen_open_unseen(&film->screen, why))
+        return false;
+    film->studio = studio_create(why);
+    if (!film->studio || !studio_prepare(film->studio, options->width, options->height, why))
+        return false;
+    if (!options->record)
+        return true;
+    film->schedule = schedule_make(sim, options, options->fps, view_read(sim).of[VIEW_SPEED]);
+    film->video = video_open(options->record, options->width, options->height, options->fps, why);
+    return film->video != NULL;
+}
+
+Outcome film_open(rubble_sim *sim, const PictureOptions *options, Film **film)
+{
+    *film = NULL;
+    Outcome outcome = options_check(options);
+    if (outcome)
+        return outcome;
+    Message why = {"there is no memory for drawing"};
+    Film *made = calloc(1, sizeof *made);
+    if (!made)
+        return failure(&why);
+    made->options = options_resolve(options);
+    if (!set_up(made, sim, &why)) {
+        film_free(made);
+        return failure(&why);
+    }
+    *film = made;
+    return OUTCOME_DONE;
+}
+
+double film_next_time(const Film *film)
+{
+    return film->video ? schedule_next_time(&film->schedule) : INFINITY;
+}
+
+// The picture of the present state, `seconds` of video after the last one.
+static const Pixels *shoot(Film *film, rubble_sim *sim, double seconds, Message *why)
+{
+    Frame *frame = &film->frame;
+    Status *status = &frame->status;
+    View view = view_read(sim);
+    status->setting = read_setting(sim);
+    status->readings = readings_unread();
+    read_clock(&status->readings, sim);
+    if ((Overlay)view.of[VIEW_OVERLAY] == OVERLAY_FULL || view_on(&view, VIEW_FOLLOW)) {
+        read_implied(&status->readings, sim);
+        read_costly(&status->readings, sim);
+    }
+    if (!cloud_capture(frame->clouds, sim, &view, NULL)) {
+        message_write(why, "there is no memory left to draw the grains");
+        return NULL;
+    }
+    stage_update(&film->stage, frame, &view, NULL, seconds);
+    Shot shot = {frame, &view, &film->stage};
+    return studio_picture(film->studio, &shot, film->options.width, film->options.height, why);
+}
+
+static void finish_video(Film *film)
+{
+    Message why;
+    if (film->video && !video_close(film->video, &why))
+        film->outcome = failure(&why);
+    film->video = NULL;
+}
+
+static void take_frames(Film *film, rubble_sim *sim, bool at_end)
+{
+    int64_t takes = film->video ? schedule_take(&film->schedule, sim, at_end) : 0;
+    if (!takes)
+        return;
+    Message why;
+    const Pixels *pixels = shoot(film, sim, (double)takes / film->options.fps, &why);
+    if (!pixels)
+        film->outcome = failure(&why);
+    if (!pixels || !video_add(film->video, pixels, takes))
+        finish_video(film);
+}
+
+void film_capture(Film *film, rubble_sim *sim)
+{
+    take_frames(film, sim, false);
+}
+
+Outcome film_close(Film *film, rubble_sim *sim, bool complete)
+{
+    if (!film)
+        return OUTCOME_DONE;
+    take_frames(film, sim, complete);
+    finish_video(film);
+    if (film->options.screenshot) {
+        Message why;
+        const Pixels *pixels = shoot(film, sim, 0, &why);
+        if (!pixels || !png_write(film->options.screenshot, pixels, &why))
+            film->outcome = failure(&why);
+    }
+    Outcome outcome = film->outcome;
+    film_free(film);
+    return outcome;
+}

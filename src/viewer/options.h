@@ -1,0 +1,16 @@
+// What the window and the film both make of the command line's picture options.
+#ifndef VIEWER_OPTIONS_H
+#define VIEWER_OPTIONS_H
+
+#include "viewer/basics.h"
+#include "viewer/viewer.h"
+
+// Says what is wrong with the names, or with the places that they point to.
+Outcome options_check(const PictureOptions *options);
+// With the default size and frame rate filled in.
+PictureOptions options_resolve(const PictureOptions *options);
+
+// Reports the message and returns OUTCOME_FAILED.
+Outcome failure(const Message *why);
+
+#endif

@@ -1,0 +1,239 @@
+#include "viewer/output/video.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "viewer/output/paths.h"
+
+enum { PATIENCE_MS = 120000 }; // for an encoder that takes no more frames
+
+struct Video {
+    Draft draft;
+    pid_t ffmpeg;
+    int frames, complaints; // our ends of its standard input and error
+    char complaint[256];    // the start of what it said
+    bool broken, empty;
+};
+
+// Without both the conversion and the tags, players guess the colours.
+#define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p"
+#define BT709_TAGS " -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
+
+typedef struct {
+    const char *extension, *arguments;
+    int fps;
+} Format;
+
+// H.264 needs even sides. A GIF gets a palette for each frame, since one for all would hold the
+// whole video in memory, and its delays are hundredths of a second, which 25 fps suits.
+static const Format formats[] = {
+    {"mp4",
+     "-vf vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2," TO_BT709 BT709_TAGS
+     " -c:v libx264 -preset veryfast -crf 18 -movflags +faststart -f mp4",
+     30},
+    {"webm",
+     "-vf vflip," TO_BT709 BT709_TAGS
+     " -c:v libvpx-vp9 -deadline realtime -cpu-used 6 -crf 28 -b:v 0 -f webm",
+     30},
+    {"gif",
+     "-vf vflip,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none"
+     " -f gif",
+     25},
+};
+
+static const Format *format_of(const char *path)
+{
+    for (size_t index = 0; index < COUNT_OF(formats); index++)
+        if (has_extension(path, formats[index].extension))
+            return &formats[index];
+    return NULL;
+}
+
+bool video_check_name(const char *path, Message *why)
+{
+    return format_of(path) ||
+           FAIL(why, "%s: unknown video format; end the name in .mp4, .webm or .gif", path);
+}
+
+int video_default_fps(const char *path)
+{
+    return (format_of(path) ? format_of(path) : formats)->fps;
+}
+
+// Returns 0 or an errno. ffmpeg gets a session of its own, so that Ctrl-C cannot cut the file
+// short.
+static int spawn(Video *video, char **arguments, int input, int errors)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    int error = posix_spawnp(&video->ffmpeg, *arguments, &actions, &attributes, arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static int connect_to(Video *video, char **arguments)
+{
+    int input[2], errors[2];
+    if (pipe2(input, O_CLOEXEC))
+        return errno;
+    int error = pipe2(errors, O_CLOEXEC) ? errno : 0;
+    if (!error) {
+        error = spawn(video, arguments, input[0], errors[1]);
+        close(errors[1]);
+        video->complaints = errors[0];
+    }
+    close(input[0]);
+    video->frames = input[1];
+    fcntl(video->frames, F_SETFL, O_NONBLOCK);
+#ifdef F_SETPIPE_SZ
+    fcntl(video->frames, F_SETPIPE_SZ, 1 << 20);
+#endif
+    return error;
+}
+
+// The user's path is one argument of its own, and `file:` keeps it from reading as an option or
+// URL.
+static int start_ffmpeg(Video *video, const Format *format, int width, int height, int fps)
+{
+    char line[1024], output[PATH_SIZE + 8], *arguments[64], *rest;
+    snprintf(
+        line, sizeof line,
+        "ffmpeg -nostdin -xerror -loglevel error -y -f rawvideo -pix_fmt rgb0 -video_size %dx%d"
+        " -framerate %d -i pipe:0 %s",
+        width, height, fps, format->arguments);
+    snprintf(output, sizeof output, "file:%s", video->draft.partial.text);
+    size_t count = 0;
+    for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        arguments[count++] = word;
+    arguments[count++] = output;
+    arguments[count] = NULL;
+    return connect_to(video, arguments);
+}
+
+static void close_end(int *end)
+{
+    if (*end >= 0)
+        close(*end);
+    *end = -1;
+}
+
+Video *video_open(const char *path, int width, int height, int fps, Message *why)
+{
+    const Format *format = format_of(path);
+    Video *video = calloc(1, sizeof *video);
+    message_write(why, "there is no memory for a video");
+    if (!video || !video_check_name(path, why) || !format ||
+        !draft_begin(&video->draft, path, why)) {
+        free(video);
+        return NULL;
+    }
+    signal(SIGPIPE, SIG_IGN);
+    video->frames = video->complaints = -1;
+    video->empty = true;
+    int error = start_ffmpeg(video, format, width, height, fps);
+    if (!error)
+        return video;
+    message_write(
+        why,
+        "cannot record %s: ffmpeg did not start (%s); install it, as with `apt install ffmpeg`",
+        path, strerror(error));
+    close_end(&video->frames);
+    close_end(&video->complaints);
+    draft_discard(&video->draft);
+    free(video);
+    return NULL;
+}
+
+static void hear_complaints(Video *video)
+{
+    char heard[1024];
+    ssize_t size = read(video->complaints, heard, sizeof heard);
+    size_t held = strlen(video->complaint);
+    if (size > 0)
+        snprintf(video->complaint + held, sizeof video->complaint - held, "%.*s", (int)size, heard);
+    else if (size == 0 || errno != EINTR)
+        close_end(&video->complaints);
+}
+
+// Waits for room in the pipe or, once that is closed, for a word from ffmpeg. One that hangs is
+// ended.
+static void await(Video *video)
+{
+    struct pollfd ends[] = {{video->frames, POLLOUT, 0}, {video->complaints, POLLIN, 0}};
+    int ready = poll(ends, COUNT_OF(ends), PATIENCE_MS);
+    if (ready > 0 && ends[1].revents)
+        hear_complaints(video);
+    if (ready == 0) {
+        kill(video->ffmpeg, SIGKILL);
+        close_end(&video->complaints);
+        video->broken = true;
+    }
+}
+
+static void send_frame(Video *video, const Pixels *pixels)
+{
+    size_t size = 4 * (size_t)pixels->width * (size_t)pixels->height;
+    for (size_t sent = 0; sent < size && !video->broken;) {
+        ssize_t written = write(video->frames, pixels->bytes + sent, size - sent);
+        if (written >= 0)
+            sent += (size_t)written;
+        else if (errno == EAGAIN)
+            await(video);
+        else
+            video->broken = errno != EINTR;
+    }
+    video->empty = false;
+}
+
+bool video_add(Video *video, const Pixels *pixels, int64_t times)
+{
+    for (; times > 0 && !video->broken; times--)
+        send_frame(video, pixels);
+    return !video->broken;
+}
+
+static bool explain(Video *video, int ending, Message *why)
+{
+    const char *path = video->draft.target.text;
+    if (video->empty)
+        return FAIL(why, "%s was not written, since the recording held no frame", path);
+    video->complaint[strcspn(video->complaint, "\r\n")] = '\0';
+    Label how = WIFSIGNALED(ending) ? label("%s", strsignal(WTERMSIG(ending)))
+                                    : label("exit status %d", WEXITSTATUS(ending));
+    return FAIL(why,
+                "cannot record %s: ffmpeg failed (%s); check the free space and that ffmpeg works",
+                path, *video->complaint ? video->complaint : how.text);
+}
+
+bool video_close(Video *video, Message *why)
+{
+    close_end(&video->frames);
+    while (video->complaints >= 0)
+        await(video);
+    int ending = 0;
+    while (waitpid(video->ffmpeg, &ending, 0) < 0 && errno == EINTR)
+        continue;
+    // Some versions report a failed write of the file's end and still exit with 0.
+    bool encoded =
+        !video->broken && !video->empty && ending == 0 && !strstr(video->complaint, "Error ");
+    bool done = encoded ? draft_commit(&video->draft, why) : explain(video, ending, why);
+    if (!encoded)
+        draft_discard(&video->draft);
+    free(video);
+    return done;
+}

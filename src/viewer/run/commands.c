@@ -1,0 +1,179 @@
+// What each command from the window does to the run.
+#include <string.h>
+
+#include "viewer/output/paths.h"
+#include "viewer/run/runner.h"
+
+static bool succeeds(Runner *runner, rubble_sim *sim, rubble_status status)
+{
+    if (status)
+        link_notify(runner->link, NOTICE_ERROR, rubble_error(sim));
+    return !status;
+}
+
+static void lacks_memory(Runner *runner)
+{
+    link_notify(runner->link, NOTICE_ERROR,
+                "there is no memory for a second run; use fewer grains");
+}
+
+// An edit branches the run, so what lay ahead of a rewind goes.
+static void edit(Runner *runner, const char *key, const char *value)
+{
+    if (!succeeds(runner, runner->sim, rubble_set(runner->sim, key, value)))
+        return;
+    double now = measure(runner->sim, "time");
+    rewind_drop_after(&runner->rewind, now);
+    history_drop_after(&runner->status.history, now);
+    runner->status.last_time = now;
+    runner->unmeasured = true;
+    if (runner->twin.sim &&
+        (!strcmp(key, "time.integrator") || rubble_set(runner->twin.sim, key, value)))
+        twin_split(&runner->twin, runner->sim);
+}
+
+static void multiply(Runner *runner, const char *key, double factor)
+{
+    // Zero cannot be raised by a factor, so it goes back to the automatic value.
+    double value = key_number(runner->sim, key);
+    edit(runner, key, value == 0 && factor > 1 ? "auto" : label("%.6g", value * factor).text);
+}
+
+static void grab(Runner *runner, size_t row)
+{
+    double id;
+    if (succeeds(runner, runner->sim, rubble_read_grain(runner->sim, row, "id", &id)))
+        edit(runner, "hand.grain", label("%.0f", id).text);
+}
+
+// Takes `fresh` for the run if it was made well. Otherwise the present run goes on.
+static void replace(Runner *runner, rubble_sim *fresh, rubble_status made, bool new_scene)
+{
+    if (!made && !rubble_started(fresh))
+        made = rubble_start(fresh);
+    if (!succeeds(runner, fresh, made)) {
+        rubble_destroy(fresh);
+        return;
+    }
+    rewind_drop_after(&runner->rewind, -INFINITY);
+    rubble_destroy(runner->sim);
+    runner->sim = fresh;
+    runner_begin(runner, new_scene);
+}
+
+static void reshape(Runner *runner, const char *key, const char *value)
+{
+    rubble_sim *fresh = rubble_clone(runner->sim);
+    if (!fresh) {
+        lacks_memory(runner);
+        return;
+    }
+    rubble_stop(fresh);
+    replace(runner, fresh, rubble_set(fresh, key, value), false);
+}
+
+static void open_scene(Runner *runner, const char *scene)
+{
+    rubble_sim *fresh = rubble_create();
+    if (!fresh) {
+        lacks_memory(runner);
+        return;
+    }
+    replace(runner, fresh, rubble_load(fresh, scene), true);
+}
+
+static void save(Runner *runner, const char *extension)
+{
+    Path path = fresh_path(runner->status.setting.name.text, extension);
+    view_write(&runner->wishes.view, runner->sim);
+    Message saved;
+    message_write(&saved, "saved %s", path.text);
+    if (succeeds(runner, runner->sim, rubble_save(runner->sim, path.text)))
+        link_notify(runner->link, NOTICE_INFO, saved.text);
+}
+
+static void seek(Runner *runner, double time)
+{
+    // The newest state becomes a stop, so that the user can come back to it.
+    rewind_keep(&runner->rewind, runner->sim, runner_rewind_budget(runner));
+    if (!runner->rewind.count) {
+        link_notify(runner->link, NOTICE_WARNING,
+                    "one state needs more memory than view.rewind allows; raise it to rewind");
+        return;
+    }
+    runner->status.paused = true;
+    if (succeeds(runner, runner->sim, rewind_to(&runner->rewind, runner->sim, time)))
+        runner_jumped(runner);
+}
+
+static void compare(Runner *runner)
+{
+    if (runner->twin.sim)
+        twin_end(&runner->twin);
+    else if (!twin_split(&runner->twin, runner->sim))
+        lacks_memory(runner);
+    runner->unmeasured = true;
+}
+
+static void record(Runner *runner, int fps)
+{
+    runner->recording = fps > 0;
+    if (runner->recording)
+        runner->schedule = schedule_make(runner->sim, &(PictureOptions){0}, fps,
+                                         runner->wishes.view.of[VIEW_SPEED]);
+}
+
+void runner_obey(Runner *runner, const Command *command)
+{
+    Status *status = &runner->status;
+    switch (command->kind) {
+    case COMMAND_PAUSE:
+        status->paused = !status->paused;
+        break;
+    case COMMAND_STEP:
+        status->paused = true;
+        runner_advance(runner, INFINITY, 1);
+        break;
+    case COMMAND_SET:
+        edit(runner, command->key.text, command->text);
+        break;
+    case COMMAND_MULTIPLY:
+        multiply(runner, command->key.text, command->number);
+        break;
+    case COMMAND_SWITCH_INTEGRATOR:
+        read_clock(&status->readings, runner->sim);
+        edit(runner, "time.integrator", integrator_name(!status->readings.rk4));
+        break;
+    case COMMAND_GRAB:
+        grab(runner, (size_t)command->number);
+        break;
+    case COMMAND_RESTART:
+        if (succeeds(runner, runner->sim, rubble_start(runner->sim)))
+            runner_begin(runner, false);
+        break;
+    case COMMAND_RESHAPE:
+        reshape(runner, command->key.text, command->text);
+        break;
+    case COMMAND_RESEED:
+        reshape(runner, "world.seed", label("%.0f", status->setting.seed + 1).text);
+        break;
+    case COMMAND_OPEN:
+        open_scene(runner, command->text);
+        break;
+    case COMMAND_SAVE:
+        save(runner, command->text);
+        break;
+    case COMMAND_SEEK:
+        seek(runner, command->number);
+        break;
+    case COMMAND_BACK:
+        seek(runner, measure(runner->sim, "time") - fmax(command->number, runner->rewind.spacing));
+        break;
+    case COMMAND_COMPARE:
+        compare(runner);
+        break;
+    case COMMAND_RECORD:
+        record(runner, (int)command->number);
+        break;
+    }
+}

@@ -1,0 +1,86 @@
+#include "viewer/run/view.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *view_key_name(ViewKey key)
+{
+    static const char *const names[] = {
+        "view.colouring", "view.chains", "view.trails", "view.cut",   "view.overlay", "view.follow",
+        "view.width",     "view.yaw",    "view.pitch",  "view.orbit", "view.speed",   "view.panel",
+        "view.plots",     "view.scale",  "view.rewind", "view.centre"};
+    _Static_assert(COUNT_OF(names) == VIEW_CENTRE + 1, "a name for each key");
+    return names[key];
+}
+
+static bool same(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
+static Label choices_of(rubble_sim *sim, const char *key)
+{
+    const char *choices = rubble_key_info(sim, key, "choices");
+    return label("%s", choices ? choices : "");
+}
+
+static void read_centre(rubble_sim *sim, double centre[3])
+{
+    const char *text = rubble_get(sim, view_key_name(VIEW_CENTRE));
+    bool automatic = !strcmp(text, "auto");
+    for (int axis = 0; axis < 3; axis++) {
+        char *end;
+        double value = strtod(text, &end);
+        centre[axis] = automatic ? NAN : value;
+        text = end;
+    }
+}
+
+View view_read(rubble_sim *sim)
+{
+    View view;
+    for (ViewKey key = 0; key < VIEW_CENTRE; key++) {
+        const char *name = view_key_name(key);
+        Label choices = choices_of(sim, name);
+        if (*choices.text)
+            view.of[key] = word_index(choices.text, rubble_get(sim, name));
+        else if (!strcmp(rubble_get(sim, name), "auto") ||
+                 rubble_get_number(sim, name, &view.of[key]))
+            view.of[key] = NAN;
+    }
+    read_centre(sim, &view.of[VIEW_CENTRE]);
+    return view;
+}
+
+static Label value_text(const View *view, ViewKey key, rubble_sim *sim)
+{
+    const double *value = &view->of[key];
+    Label choices = choices_of(sim, view_key_name(key));
+    if (isnan(*value))
+        return label("auto");
+    if (key == VIEW_CENTRE)
+        return label("%.17g %.17g %.17g", value[0], value[1], value[2]);
+    return *choices.text ? word_at(choices.text, (int)*value) : label("%.17g", *value);
+}
+
+void view_write(const View *view, rubble_sim *sim)
+{
+    View scene = view_read(sim);
+    for (int index = 0; index < VIEW_COUNT; index++) {
+        ViewKey key = index < VIEW_CENTRE ? index : VIEW_CENTRE;
+        if (!same(view->of[index], scene.of[index]))
+            rubble_set(sim, view_key_name(key), value_text(view, key, sim).text);
+    }
+}
+
+void view_follow_script(View *view, const View *before, const View *after)
+{
+    for (int index = 0; index < VIEW_COUNT; index++) {
+        if (same(before->of[index], after->of[index]))
+            continue;
+        if (index < VIEW_CENTRE)
+            view->of[index] = after->of[index];
+        else
+            memcpy(&view->of[VIEW_CENTRE], &after->of[VIEW_CENTRE], 3 * sizeof(double));
+    }
+}

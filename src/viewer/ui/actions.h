@@ -1,0 +1,49 @@
+// What a key or a button can do. The help card and the buttons' tips come from this table.
+#ifndef VIEWER_UI_ACTIONS_H
+#define VIEWER_UI_ACTIONS_H
+
+// clang-format off
+#define ACTION_TABLE(ROW)                                                   \
+    ROW(PAUSE, "Space", "Pause or resume")                                  \
+    ROW(STEP, ".", "Take one step")                                         \
+    ROW(FASTER, "+", "Play faster")                                         \
+    ROW(SLOWER, "-", "Play slower")                                         \
+    ROW(REWIND, "Backspace", "Go back a second")                            \
+    ROW(RESTART, "R", "Restart")                                            \
+    ROW(RESEED, "N", "Restart with a new seed")                             \
+    ROW(INTEGRATOR, "I", "Switch between Verlet and RK4")                   \
+    ROW(COMPARE, "B", "Run Verlet and RK4 side by side")                    \
+    ROW(STIFFER, "Up", "Raise the stiffness k")                             \
+    ROW(SOFTER, "Down", "Lower the stiffness k")                            \
+    ROW(MORE_DAMPING, "Right", "Raise the damping gamma")                   \
+    ROW(LESS_DAMPING, "Left", "Lower the damping gamma")                    \
+    ROW(LOOK, "1", "Look: drag the view, click a grain")                    \
+    ROW(GRAB, "2", "Grab: drag a grain to pull it")                         \
+    ROW(THROW, "3", "Throw: drag to aim a boulder")                         \
+    ROW(FOLLOW, "F", "Follow the largest clump")                            \
+    ROW(FIT, "A", "Let the camera frame the action")                        \
+    ROW(COLOURING, "C", "Next colouring")                                   \
+    ROW(CHAINS, "L", "Show the load as force chains")                       \
+    ROW(TRAILS, "T", "Show trails")                                         \
+    ROW(CUT, "X", "Cut a 3D body open")                                     \
+    ROW(OVERLAY, "O", "Overlay: full, clock or none")                       \
+    ROW(PLOTS, "G", "Show the plots")                                       \
+    ROW(PANEL, "Tab", "Show the panel")                                     \
+    ROW(RECORD, "V", "Start or stop recording a video")                     \
+    ROW(SCREENSHOT, "P", "Save a picture")                                  \
+    ROW(SAVE, "Ctrl+S", "Save a checkpoint to resume")                      \
+    ROW(SAVE_SCENE, "Ctrl+Shift+S", "Save a scene that replays this run")   \
+    ROW(HELP, "H or F1", "Show the keys")                                   \
+    ROW(QUIT, "Q or Esc", "Quit")
+// clang-format on
+
+#define ACTION_ENUM(NAME, key, help) ACTION_##NAME,
+typedef enum { ACTION_TABLE(ACTION_ENUM) ACTION_COUNT } Action;
+
+typedef struct {
+    const char *key, *help;
+} ActionInfo;
+
+extern const ActionInfo action_table[ACTION_COUNT];
+
+#endif

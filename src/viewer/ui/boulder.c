@@ -1,0 +1,50 @@
+#include "viewer/ui/boulder.h"
+
+#include <string.h>
+
+double escape_speed(const Frame *frame)
+{
+    return sqrt(2 * frame->status.setting.G * frame->status.mass / frame->clouds->focus.radius);
+}
+
+// The samples share the whole mass by their volumes. Returns whether the boulder touches one.
+static bool pull(const Frame *frame, const Boulder *boulder, double acceleration[3])
+{
+    const Cloud *cloud = frame->clouds;
+    double volume = 0, sum[3] = {0};
+    bool touches = false;
+    for (size_t index = 0; index < cloud->sample_count; index++) {
+        const float *grain = cloud_sample(cloud, index);
+        double to[3], radius = grain[GRAIN_RADIUS], weight = radius * radius * radius;
+        for (int axis = 0; axis < 3; axis++)
+            to[axis] = cloud->origin[axis] + grain[axis] - boulder->place[axis];
+        double distance = sqrt(to[0] * to[0] + to[1] * to[1] + to[2] * to[2]);
+        touches |= distance < boulder->radius + radius;
+        volume += weight;
+        weight /= distance * distance * distance;
+        for (int axis = 0; axis < 3; axis++)
+            sum[axis] += weight * to[axis];
+    }
+    for (int axis = 0; axis < 3; axis++)
+        acceleration[axis] = frame->status.setting.G * frame->status.mass * sum[axis] / volume;
+    return touches;
+}
+
+size_t boulder_path(const Frame *frame, Boulder boulder, double reach, double path[PATH_POINTS][3])
+{
+    double *v = boulder.velocity, a[3], slowest = 0.3 * escape_speed(frame);
+    size_t count = 0;
+    memcpy(path[count++], boulder.place, sizeof boulder.place);
+    for (bool touches = pull(frame, &boulder, a); !touches && count < PATH_POINTS;) {
+        double dt = reach / PATH_POINTS / fmax(slowest, hypot(hypot(v[0], v[1]), v[2]));
+        for (int axis = 0; axis < 3; axis++) {
+            v[axis] += a[axis] * dt / 2;
+            boulder.place[axis] += v[axis] * dt;
+        }
+        touches = pull(frame, &boulder, a);
+        for (int axis = 0; axis < 3; axis++)
+            v[axis] += a[axis] * dt / 2;
+        memcpy(path[count++], boulder.place, sizeof boulder.place);
+    }
+    return count;
+}

@@ -1,0 +1,249 @@
+// The pointer among the grains.
+#include <stdio.h>
+
+#include "viewer/ui/boulder.h"
+#include "viewer/ui/lab.h"
+
+static const float SLACK = 5;         // points, for a click that is not quite still or on target
+static const double ZOOM = 1.2;       // a notch of the wheel
+static const double ORBIT = 0.007;    // radians a point
+static const double THROW_SPEED = 14; // escape speeds, for a drag across the whole view
+
+static Lens side_lens(const Lab *lab, int side)
+{
+    return lens_make(&lab->stage.camera, lab->frame, &lab->view,
+                     stage_side(lab->frame, lab->stage_box, side));
+}
+
+static void world_at(const Lab *lab, int side, Point point, float depth, double place[3])
+{
+    Lens lens = side_lens(lab, side);
+    float relative[3];
+    lens_unproject(&lens, point, depth, relative);
+    for (int axis = 0; axis < 3; axis++)
+        place[axis] = lab->frame->clouds->origin[axis] + relative[axis];
+}
+
+// Moves the camera so that what was seen at `from` is seen at `to`, `factor` times smaller.
+static void move_camera(Lab *lab, int side, Point from, Point to, double factor)
+{
+    Camera *camera = &lab->stage.camera;
+    Lens lens = side_lens(lab, side);
+    Point middle = box_middle(lens.box);
+    double across = (from.x - middle.x - factor * (to.x - middle.x)) / lens.scale;
+    double down = (from.y - middle.y - factor * (to.y - middle.y)) / lens.scale;
+    for (int axis = 0; axis < 3; axis++) {
+        camera->centre[axis] += across * lens.right[axis] - down * lens.up[axis];
+        lab->view.of[VIEW_CENTRE + axis] = camera->centre[axis];
+    }
+    camera->width = lab->view.of[VIEW_WIDTH] = camera->width * factor;
+    lab->follows_picked = false;
+}
+
+static void zoom(Lab *lab, int side)
+{
+    const Input *input = &lab->ui.input;
+    const Cloud *cloud = lab->frame->clouds;
+    double width = lab->stage.camera.width;
+    double wanted = clamp(width * pow(ZOOM, -input->wheel), cloud->mean_radius / 100,
+                          1e9 * cloud->focus.radius);
+    // What is being followed stays in the middle.
+    if (isnan(lab->view.of[VIEW_CENTRE]) &&
+        (lab->follows_picked || view_on(&lab->view, VIEW_FOLLOW)))
+        lab->stage.camera.width = lab->view.of[VIEW_WIDTH] = wanted;
+    else
+        move_camera(lab, side, input->pointer, input->pointer, wanted / width);
+}
+
+static void orbit(Lab *lab, Point from, Point to)
+{
+    double *of = lab->view.of;
+    of[VIEW_YAW] -= ORBIT * (to.x - from.x);
+    of[VIEW_PITCH] = clamp(of[VIEW_PITCH] + ORBIT * (to.y - from.y), -M_PI / 2, M_PI / 2);
+}
+
+static const float *grain_under_pointer(const Lab *lab, Spot *spot)
+{
+    Lens lens = side_lens(lab, lab->drag.side);
+    const float *grain =
+        lens_pick(&lens, &lab->frame->clouds[lab->drag.side], lab->ui.input.pointer, 2 * SLACK);
+    if (grain)
+        lens_project(&lens, grain, spot);
+    return grain;
+}
+
+static void send_vector(Lab *lab, const char *key, const double *numbers, int count)
+{
+    char text[256];
+    int length = 0;
+    for (int index = 0; index < count; index++)
+        length += snprintf(text + length, sizeof text - (size_t)length, index ? " %.12g" : "%.12g",
+                           numbers[index]);
+    link_send(lab->link, COMMAND_SET, key, text, 0);
+}
+
+static void pull_towards_pointer(Lab *lab)
+{
+    double target[3];
+    world_at(lab, lab->drag.side, lab->ui.input.pointer, lab->drag.depth, target);
+    if (lab->frame->status.setting.dim == 2)
+        target[2] = 0;
+    send_vector(lab, "hand.target", target, 3);
+}
+
+static Boulder aimed_boulder(const Lab *lab)
+{
+    const Frame *frame = lab->frame;
+    double end[3], width = lab->stage.camera.width;
+    world_at(lab, lab->drag.side, lab->ui.input.pointer, 0, end);
+    // Without gravity to set a scale, a drag is about a second's flight.
+    double rate = fmax(THROW_SPEED * escape_speed(frame) / width,
+                       1 / playback_rate(&frame->status.setting, 1));
+    Boulder boulder = {.radius = cbrt(lab->boulder_share * frame->clouds->cubes)};
+    for (int axis = 0; axis < frame->status.setting.dim; axis++) {
+        boulder.place[axis] = lab->drag.start[axis];
+        boulder.velocity[axis] = rate * (end[axis] - lab->drag.start[axis]);
+    }
+    return boulder;
+}
+
+static void throw_boulder(Lab *lab)
+{
+    Boulder boulder = aimed_boulder(lab);
+    const double *x = boulder.place, *v = boulder.velocity;
+    send_vector(lab, "hand.throw", (double[]){x[0], x[1], x[2], v[0], v[1], v[2], boulder.radius},
+                7);
+}
+
+static void press(Lab *lab, int side)
+{
+    const Input *input = &lab->ui.input;
+    Drag *drag = &lab->drag;
+    *drag = (Drag){
+        .kind = input->secondary ? DRAG_PAN : DRAG_UNDECIDED, .last = input->pointer, .side = side};
+    world_at(lab, side, input->pointer, 0, drag->start);
+    Spot spot;
+    const float *grain = drag->kind == DRAG_UNDECIDED && lab->tool == TOOL_GRAB
+                             ? grain_under_pointer(lab, &spot)
+                             : NULL;
+    if (!grain)
+        return;
+    drag->kind = DRAG_GRAIN;
+    drag->depth = spot.depth;
+    lab->picked_row = (int64_t)grain[GRAIN_ROW];
+    pull_towards_pointer(lab);
+    link_send(lab->link, COMMAND_GRAB, NULL, NULL, grain[GRAIN_ROW]);
+}
+
+static void move(Lab *lab)
+{
+    Drag *drag = &lab->drag;
+    Point pointer = lab->ui.input.pointer;
+    if (drag->kind == DRAG_UNDECIDED) {
+        if (hypotf(pointer.x - drag->last.x, pointer.y - drag->last.y) < SLACK)
+            return;
+        drag->kind = lab->tool == TOOL_THROW               ? DRAG_AIM
+                     : lab->frame->status.setting.dim == 3 ? DRAG_ORBIT
+                                                           : DRAG_PAN;
+    }
+    if (drag->kind == DRAG_PAN)
+        move_camera(lab, drag->side, drag->last, pointer, 1);
+    else if (drag->kind == DRAG_ORBIT)
+        orbit(lab, drag->last, pointer);
+    else if (drag->kind == DRAG_GRAIN)
+        pull_towards_pointer(lab);
+    drag->last = pointer;
+}
+
+static void release(Lab *lab)
+{
+    Spot spot;
+    if (lab->drag.kind == DRAG_UNDECIDED && lab->tool == TOOL_LOOK) {
+        const float *grain = grain_under_pointer(lab, &spot);
+        lab->picked_row = grain ? (int64_t)grain[GRAIN_ROW] : NO_ROW;
+        lab->follows_picked &= grain != NULL;
+    } else if (lab->drag.kind == DRAG_GRAIN) {
+        link_send(lab->link, COMMAND_SET, "hand.grain", "none", 0);
+        lab->picked_row = NO_ROW;
+    } else if (lab->drag.kind == DRAG_AIM) {
+        throw_boulder(lab);
+    }
+    lab->drag.kind = DRAG_NONE;
+}
+
+void hands_work(Lab *lab)
+{
+    const Input *input = &lab->ui.input;
+    bool reachable = !lab->ui.claimed && box_holds(lab->stage_box, input->pointer);
+    int side = !box_holds(stage_side(lab->frame, lab->stage_box, 0), input->pointer);
+    if (lab->drag.side >= frame_sides(lab->frame))
+        lab->drag.side = 0;
+    if (reachable && input->wheel != 0)
+        zoom(lab, side);
+    if (lab->drag.kind == DRAG_NONE) {
+        if (reachable && input->pressed)
+            press(lab, side);
+        return;
+    }
+    if (ui_moved(&lab->ui) && !lab->shows_help)
+        move(lab);
+    if (!input->down)
+        release(lab);
+}
+
+static void draw_aim(Lab *lab, const Lens *lens)
+{
+    Canvas *canvas = &lab->ui.canvas;
+    const Cloud *cloud = lab->frame->clouds;
+    Boulder boulder = aimed_boulder(lab);
+    double path[PATH_POINTS][3];
+    size_t count = boulder_path(lab->frame, boulder, 2 * lab->stage.camera.width, path);
+    for (size_t index = 0; index < count; index++) {
+        Spot spot;
+        if (!lens_project_world(lens, cloud, path[index], &spot))
+            return;
+        Point at = {spot.x, spot.y};
+        canvas_circle(canvas, at, 1.8f, 0, ACCENT);
+        if (index == 0 || (index + 1 == count && count < PATH_POINTS))
+            canvas_circle(canvas, at, fmaxf(4, (float)boulder.radius * spot.scale),
+                          index ? 1.5f : 0, colour_faded(ACCENT, 0.8f));
+    }
+    const double *v = boulder.velocity;
+    double speed = hypot(hypot(v[0], v[1]), v[2]), escape = escape_speed(lab->frame);
+    Label text = quantity_label(speed, lab->frame->status.setting.units.speed);
+    if (escape > 0)
+        text = label("%s, %.1f × escape speed", text.text, speed / escape);
+    Box plate = {0, lab->ui.input.pointer.y - 44,
+                 font_width(canvas->font, text.text, TEXT_BODY) + 16, 24};
+    plate.x = lab->ui.input.pointer.x - plate.w / 2;
+    canvas_box(canvas, plate, 6, CARD);
+    canvas_text(canvas, plate, ALIGN_MIDDLE, TEXT_BODY, INK, text.text);
+}
+
+static void draw_picked(Lab *lab)
+{
+    Canvas *canvas = &lab->ui.canvas;
+    const Status *status = &lab->frame->status;
+    Lens lens = side_lens(lab, 0);
+    Spot spot;
+    if (lab->picked_row == NO_ROW || status->picked_row != lab->picked_row ||
+        !lens_project_world(&lens, lab->frame->clouds, status->picked, &spot) ||
+        !lens_shows(&lens, &spot, 0))
+        return;
+    Point at = {spot.x, spot.y};
+    float radius = (float)status->picked[PICK_RADIUS] * spot.scale + 4;
+    canvas_circle(canvas, at, radius + 1, 4, INK_DARK);
+    canvas_circle(canvas, at, radius, 2, ACCENT);
+    if (lab->drag.kind == DRAG_GRAIN && lab->drag.side == 0)
+        canvas_line(canvas, at, lab->ui.input.pointer, 2, ACCENT);
+}
+
+void hands_draw(Lab *lab)
+{
+    ui_layer(&lab->ui, lab->stage_box);
+    draw_picked(lab);
+    if (lab->drag.kind == DRAG_AIM && lab->drag.side < frame_sides(lab->frame)) {
+        Lens lens = side_lens(lab, lab->drag.side);
+        draw_aim(lab, &lens);
+    }
+}

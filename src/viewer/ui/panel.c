@@ -1,0 +1,301 @@
+// The side panel. Its rows come from the parameter table.
+#include <stdlib.h>
+#include <string.h>
+
+#include "viewer/draw/overlay.h"
+#include "viewer/ui/lab.h"
+
+static const float ROW = 22, NAME_WIDTH = 74, UNIT_WIDTH = 70, AUTO_WIDTH = 38;
+
+static void heading(Ui *ui, Box *rows, const char *text)
+{
+    cut_top(rows, 4);
+    Box row = cut_top(rows, ROW);
+    canvas_text(&ui->canvas, row, ALIGN_LEFT, TEXT_SMALL, ACCENT, text);
+    cut_left(&row, font_width(ui->canvas.font, text, TEXT_SMALL) + 8);
+    canvas_box(&ui->canvas, (Box){row.x, box_middle(row).y, row.w, 1}, 0, RULE);
+}
+
+// Writes the name and returns the rest of its row.
+static Box named_row(Ui *ui, Box *rows, const char *name)
+{
+    Box row = cut_top(rows, ROW);
+    canvas_text(&ui->canvas, cut_left(&row, NAME_WIDTH), ALIGN_LEFT, TEXT_BODY, INK, name);
+    return row;
+}
+
+static Label choice_control(Ui *ui, Box *rows, Box row, const Knob *knob)
+{
+    int count = 0;
+    while (*word_at(knob->choices.text, count).text)
+        count++;
+    int clicked = ui_choice(ui, row, knob->choices.text, count < 3 ? count : 3,
+                            word_index(knob->choices.text, knob->text.text));
+    int more_rows = (count - 1) / 3;
+    cut_top(rows, (ROW + 2) * (float)more_rows);
+    return clicked < 0 ? label("%s", "") : word_at(knob->choices.text, clicked);
+}
+
+static Label number_control(Ui *ui, Box *rows, Box row, const Knob *knob)
+{
+    Label set = {""};
+    bool automatic = !strcmp(knob->text.text, "auto");
+    Label shown = !isfinite(knob->value) ? knob->text
+                  : knob->whole          ? label("%.0f", knob->value)
+                                         : number_label(knob->value);
+    canvas_text(&ui->canvas, box_inset(cut_right(&row, UNIT_WIDTH), 0, 0), ALIGN_RIGHT,
+                TEXT_SMALL - 1, INK_SOFT, knob->unit.text);
+    const char *typed = ui_entry(ui, row, knob->key.text, shown.text);
+    if (typed)
+        set = label("%s", typed);
+    if (!knob->numeric && !knob->can_be_auto)
+        return set;
+
+    Box track = cut_top(rows, ROW);
+    if (knob->can_be_auto) {
+        Box button = box_inset(cut_right(&track, AUTO_WIDTH), 0, 2);
+        if (ui_button(ui, button, "auto", automatic) && !automatic)
+            set = label("auto");
+        cut_right(&track, GAP);
+    }
+    double place = knob_place(knob, knob->value);
+    if (knob->numeric && ui_slider(ui, track, &place) && knob_value_at(knob, place) != knob->value)
+        set = label("%.10g", knob_value_at(knob, place));
+    return set;
+}
+
+// Returns the text that the user set it to, or an empty one.
+static Label knob_rows(Ui *ui, Box *rows, const Knob *knob)
+{
+    Box whole = *rows;
+    Box row = named_row(ui, rows, strrchr(knob->key.text, '.') + 1);
+    Label set = *knob->choices.text ? choice_control(ui, rows, row, knob)
+                                    : number_control(ui, rows, row, knob);
+    whole.h = rows->y - whole.y;
+    Message tip;
+    message_write(&tip, "%s: %s", knob->key.text, knob->help);
+    ui_tip(ui, whole, tip.text);
+    cut_top(rows, GAP);
+    return set;
+}
+
+static void draw_meaning(Ui *ui, Box *rows, const Status *status)
+{
+    const double *of = status->readings.of;
+    const Units *units = &status->setting.units;
+    Box card = cut_top(rows, 4 * OVERLAY_ROW + 9);
+    canvas_box(&ui->canvas, card, 4, SUNKEN);
+    ui_tip(ui, card,
+           "What k and gamma mean now: the share of its speed that a typical impact keeps, then "
+           "the length, steps and overlap of the hardest likely impact.");
+    card = box_inset(card, 8, 4);
+    overlay_row(
+        &ui->canvas, &card,
+        label("restitution at %s", quantity_label(of[READ_IMPACT_SPEED], units->speed).text).text,
+        isnan(of[READ_RESTITUTION]) ? number_label(NAN) : label("%.2f", of[READ_RESTITUTION]));
+    overlay_row(&ui->canvas, &card, "contact time",
+                quantity_label(of[READ_CONTACT_TIME], units->time));
+    overlay_row(&ui->canvas, &card, "steps in a contact", number_label(of[READ_STEPS_PER_CONTACT]));
+    overlay_row(&ui->canvas, &card, "overlap of an impact", percent_label(of[READ_IMPACT_OVERLAP]));
+    cut_top(rows, GAP);
+}
+
+static void button_row(Lab *lab, Box *rows, const char *text, bool lit, Action action)
+{
+    action_button(lab, cut_top(rows, CONTROL_HEIGHT), text, lit, action);
+    cut_top(rows, GAP);
+}
+
+static Label section_of(const Knob *knob)
+{
+    return label("%.*s", (int)strcspn(knob->key.text, "."), knob->key.text);
+}
+
+static void draw_section(Lab *lab, Box *rows, const char *section)
+{
+    const Status *status = &lab->frame->status;
+    heading(&lab->ui, rows, section);
+    for (size_t index = 0; index < status->knobs.count; index++) {
+        const Knob *knob = &status->knobs.rows[index];
+        if (strcmp(section_of(knob).text, section) != 0)
+            continue;
+        Label set = knob_rows(&lab->ui, rows, knob);
+        if (*set.text)
+            link_send(lab->link, COMMAND_SET, knob->key.text, set.text, 0);
+        if (!strcmp(knob->key.text, "contact.gamma"))
+            draw_meaning(&lab->ui, rows, status);
+        if (!strcmp(knob->key.text, "time.integrator"))
+            button_row(lab, rows, "Verlet beside RK4", status->comparison.on, ACTION_COMPARE);
+    }
+}
+
+// The sections that are changed most come first, and any others follow in the table's order.
+static void draw_physics(Lab *lab, Box *rows)
+{
+    const Knobs *knobs = &lab->frame->status.knobs;
+    Label done = label("view contact time gravity");
+    for (int index = 1; *word_at(done.text, index).text; index++)
+        draw_section(lab, rows, word_at(done.text, index).text);
+    for (size_t index = 0; index < knobs->count; index++) {
+        Label section = section_of(&knobs->rows[index]);
+        if (word_index(done.text, section.text) >= 0)
+            continue;
+        draw_section(lab, rows, section.text);
+        done = label("%s %s", done.text, section.text);
+    }
+}
+
+static void set_view_key(Lab *lab, ViewKey key, const Knob *knob, const char *text)
+{
+    char *end;
+    double number = strtod(text, &end);
+    if (*knob->choices.text)
+        lab->view.of[key] = word_index(knob->choices.text, text);
+    else if (knob->can_be_auto && !strcmp(text, "auto"))
+        lab->view.of[key] = NAN;
+    else if (end != text && !*end && number >= knob->min && number <= knob->max)
+        lab->view.of[key] = number;
+    else
+        lab_notify(lab, NOTICE_ERROR,
+                   label("%s takes a number from %g to %g, written like 0.5", knob->key.text,
+                         knob->min, knob->max)
+                       .text);
+}
+
+// The window keeps the view's values itself, so that they answer however slow a step is.
+static void view_rows(Lab *lab, Box *rows, ViewKey key)
+{
+    const Knob *listed = knob_named(&lab->frame->status.knobs, view_key_name(key));
+    if (!listed)
+        return;
+    Knob knob = *listed;
+    knob.value = lab->view.of[key];
+    knob.text = *knob.choices.text ? word_at(knob.choices.text, (int)knob.value)
+                                   : label("%s", isnan(knob.value) ? "auto" : "");
+    // A slider would move under the pointer as it changed its own size.
+    knob.numeric = key != VIEW_SCALE;
+    Label set = knob_rows(&lab->ui, rows, &knob);
+    if (*set.text && key == VIEW_FOLLOW && strcmp(set.text, knob.text.text) != 0)
+        lab_act(lab, ACTION_FOLLOW);
+    else if (*set.text)
+        set_view_key(lab, key, &knob, set.text);
+}
+
+static void draw_view(Lab *lab, Box *rows)
+{
+    bool solid = lab->frame->status.setting.dim == 3;
+    heading(&lab->ui, rows, "grains");
+    view_rows(lab, rows, VIEW_COLOURING);
+    view_rows(lab, rows, VIEW_CHAINS);
+    view_rows(lab, rows, VIEW_TRAILS);
+    if (solid)
+        view_rows(lab, rows, VIEW_CUT);
+    heading(&lab->ui, rows, "camera");
+    view_rows(lab, rows, VIEW_FOLLOW);
+    heading(&lab->ui, rows, "pictures and videos");
+    view_rows(lab, rows, VIEW_OVERLAY);
+    button_row(lab, rows, "Save a picture", false, ACTION_SCREENSHOT);
+    heading(&lab->ui, rows, "window");
+    view_rows(lab, rows, VIEW_SCALE);
+    view_rows(lab, rows, VIEW_REWIND);
+}
+
+static void draw_scene_list(Lab *lab, Box *rows)
+{
+    const char *name;
+    Box row = {0};
+    for (size_t index = 0; (name = rubble_scene_name(index)); index++) {
+        if (index % 2 == 0)
+            row = box_inset(cut_top(rows, CONTROL_HEIGHT + 2), -1, 1);
+        Box cell = box_inset(cut_left(&row, (rows->w + 2) / 2), 1, 0);
+        ui_tip(&lab->ui, cell, rubble_scene_summary(index));
+        if (ui_button(&lab->ui, cell, name, !strcmp(name, lab->frame->status.setting.name.text)))
+            link_send(lab->link, COMMAND_OPEN, NULL, name, 0);
+    }
+    Box note = cut_top(rows, ROW);
+    canvas_text(&lab->ui.canvas, note, ALIGN_LEFT, TEXT_SMALL, INK_SOFT,
+                "Or drop a file on the window.");
+}
+
+static void restart_entry(Lab *lab, Box box, const char *key, double value)
+{
+    const char *typed = ui_entry(&lab->ui, box, key, label("%.0f", value).text);
+    if (typed)
+        link_send(lab->link, COMMAND_RESHAPE, key, typed, 0);
+}
+
+static void draw_restarts(Lab *lab, Box *rows)
+{
+    static const char *const counts = "1000 5000 20000 100000";
+    Ui *ui = &lab->ui;
+    const Setting *setting = &lab->frame->status.setting;
+    double count = (double)lab->frame->clouds->count;
+    int dim = ui_choice(ui, named_row(ui, rows, "space"), "2D 3D", 2, setting->dim - 2);
+    if (dim >= 0)
+        link_send(lab->link, COMMAND_RESHAPE, "world.dim", dim ? "3" : "2", 0);
+    cut_top(rows, GAP);
+    restart_entry(lab, named_row(ui, rows, "grains"), "grains.count", count);
+    cut_top(rows, 2);
+    Box presets = cut_top(rows, ROW);
+    cut_left(&presets, NAME_WIDTH);
+    int preset =
+        ui_choice(ui, presets, "1k 5k 20k 100k", 4, word_index(counts, label("%.0f", count).text));
+    if (preset >= 0)
+        link_send(lab->link, COMMAND_RESHAPE, "grains.count", word_at(counts, preset).text, 0);
+    cut_top(rows, GAP);
+    Box seed = named_row(ui, rows, "seed");
+    action_button(lab, cut_right(&seed, 60), "next", false, ACTION_RESEED);
+    cut_right(&seed, GAP);
+    restart_entry(lab, seed, "world.seed", setting->seed);
+    cut_top(rows, GAP);
+}
+
+static void draw_scene(Lab *lab, Box *rows)
+{
+    heading(&lab->ui, rows, "open");
+    draw_scene_list(lab, rows);
+    heading(&lab->ui, rows, "restart with");
+    draw_restarts(lab, rows);
+    heading(&lab->ui, rows, "keep this run");
+    button_row(lab, rows, "Save a checkpoint", false, ACTION_SAVE);
+    button_row(lab, rows, "Save a scene that replays it", false, ACTION_SAVE_SCENE);
+}
+
+static void scroll(Lab *lab, Box body)
+{
+    Ui *ui = &lab->ui;
+    Box lane = {body.x + body.w - 12, body.y + 2, 12, body.h - 4};
+    float spare = fmaxf(0, lab->panel_height - body.h), thumb = lane.h * body.h / (body.h + spare);
+    if (ui_over(ui, body))
+        lab->scroll -= 40 * ui->input.wheel;
+    if (spare > 0 && ui_drag(ui, lane))
+        lab->scroll = spare * (ui->input.pointer.y - lane.y - thumb / 2) / (lane.h - thumb);
+    lab->scroll = roundf(clampf(lab->scroll, 0, spare));
+    if (spare > 0)
+        canvas_box(&ui->canvas,
+                   (Box){lane.x + 4, lane.y + (lane.h - thumb) * lab->scroll / spare, 5, thumb},
+                   2.5f, INK_FAINT);
+}
+
+void panel_draw(Lab *lab, Box box)
+{
+    static void (*const tabs[])(Lab *, Box *) = {draw_physics, draw_view, draw_scene};
+    Ui *ui = &lab->ui;
+    ui_layer(ui, box);
+    ui_over(ui, box);
+    canvas_box(&ui->canvas, (Box){box.x, box.y, 1, box.h}, 0, RULE);
+    cut_top(&box, OVERLAY_MARGIN);
+    int tab = ui_choice(ui, box_inset(cut_top(&box, CONTROL_HEIGHT), 14, 0), "Physics View Scene",
+                        3, (int)lab->tab);
+    if (tab >= 0) {
+        lab->tab = (Tab)tab;
+        lab->scroll = 0;
+    }
+    cut_top(&box, GAP);
+
+    ui_layer(ui, box);
+    scroll(lab, box);
+    Box rows = {box.x + 14, box.y - lab->scroll, box.w - 28, 1e6f};
+    tabs[lab->tab](lab, &rows);
+    lab->panel_height = rows.y - box.y + lab->scroll + GAP;
+}

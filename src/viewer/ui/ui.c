@@ -1,0 +1,192 @@
+#include "viewer/ui/ui.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const float CORNER = 4, KNOB = 6, TIP_WIDTH = 270;
+
+void ui_begin(Ui *ui, Box window)
+{
+    canvas_clear(&ui->canvas);
+    ui->clip = window;
+    ui->claimed = ui->typing_seen = false;
+    *ui->tip.text = '\0';
+}
+
+void ui_layer(Ui *ui, Box clip)
+{
+    ui->clip = clip;
+    canvas_layer(&ui->canvas, clip);
+}
+
+// Above its control at the foot of the window, beside it at the right edge, and otherwise below.
+static void draw_tip(Ui *ui, Box window)
+{
+    Box target = ui->tip_for;
+    Box text = {.w = fminf(TIP_WIDTH, font_width(ui->canvas.font, ui->tip.text, TEXT_SMALL) + 1)};
+    text.h = canvas_paragraph(&ui->canvas, text, TEXT_SMALL, 0, ui->tip.text);
+    Box card = box_inset(text, -8, -5);
+    card.x = box_middle(target).x - card.w / 2;
+    card.y = target.y + target.h + 8;
+    if (card.y + card.h > window.h) {
+        card.y = target.y - card.h - 10;
+    } else if (target.w > 200 && target.x > card.w + 20) {
+        card.x = target.x - card.w - 20;
+        card.y = target.y;
+    }
+    card.x = clampf(card.x, GAP, window.w - card.w - GAP);
+    ui_layer(ui, window);
+    canvas_box(&ui->canvas, card, CORNER, CARD_SOLID);
+    canvas_outline(&ui->canvas, card, CORNER, 1, CONTROL_HOT);
+    canvas_paragraph(&ui->canvas, box_inset(card, 7.9f, 5), TEXT_SMALL, INK, ui->tip.text);
+}
+
+void ui_end(Ui *ui, Box window)
+{
+    if (*ui->tip.text && !ui->input.down)
+        draw_tip(ui, window);
+    if (!ui->typing_seen)
+        ui->typing = 0;
+    if (!ui->input.down)
+        ui->held = 0;
+    ui->pointer_before = ui->input.pointer;
+    ui->input = (Input){.pointer = ui->input.pointer, .down = ui->input.down};
+}
+
+bool ui_over(Ui *ui, Box box)
+{
+    bool over = box_holds(box, ui->input.pointer) && box_holds(ui->clip, ui->input.pointer);
+    ui->claimed |= over;
+    return over && (!ui->input.down || ui->input.pressed);
+}
+
+void ui_tip(Ui *ui, Box box, const char *text)
+{
+    if (!ui_over(ui, box))
+        return;
+    snprintf(ui->tip.text, sizeof ui->tip.text, "%s", text);
+    ui->tip_for = box;
+}
+
+// A control is known by its place.
+static bool holds(Ui *ui, Box box)
+{
+    uint32_t id = scramble(scramble((uint32_t)lroundf(box.x)) + (uint32_t)lroundf(box.y)) | 1;
+    if (ui_over(ui, box) && ui->input.pressed && !ui->input.secondary)
+        ui->held = id;
+    return ui->held == id;
+}
+
+bool ui_drag(Ui *ui, Box box)
+{
+    return holds(ui, box) && ui->input.down;
+}
+
+bool ui_moved(const Ui *ui)
+{
+    return ui->input.pressed || ui->input.pointer.x != ui->pointer_before.x ||
+           ui->input.pointer.y != ui->pointer_before.y;
+}
+
+float ui_button_width(const Ui *ui, const char *text)
+{
+    return ceilf(font_width(ui->canvas.font, text, TEXT_BODY)) + 18;
+}
+
+bool ui_button(Ui *ui, Box box, const char *text, bool lit)
+{
+    bool held = holds(ui, box), over = ui_over(ui, box);
+    float size = box.h < CONTROL_HEIGHT ? TEXT_SMALL : TEXT_BODY;
+    canvas_box(&ui->canvas, box, CORNER, lit ? ACCENT : over || held ? CONTROL_HOT : CONTROL);
+    canvas_text(&ui->canvas, box_inset(box, 2, 0), ALIGN_MIDDLE, size, lit ? INK_DARK : INK, text);
+    return held && over && ui->input.released;
+}
+
+int ui_choice(Ui *ui, Box box, const char *words, int columns, int chosen)
+{
+    int clicked = -1;
+    float pitch = (box.w + 2) / (float)columns;
+    for (int index = 0; *word_at(words, index).text; index++) {
+        int row = index / columns;
+        Box cell = {box.x + pitch * (float)(index % columns), box.y + (box.h + 2) * (float)row,
+                    pitch - 2, box.h};
+        if (ui_button(ui, cell, word_at(words, index).text, index == chosen))
+            clicked = index;
+    }
+    return clicked;
+}
+
+bool ui_slider(Ui *ui, Box box, double *place)
+{
+    Box track = box_inset(box, KNOB, box.h / 2 - 2);
+    bool dragged = ui_drag(ui, box);
+    if (dragged)
+        *place = (ui->input.pointer.x - track.x) / track.w;
+    *place = clamp(*place, 0, 1);
+    Box done = {track.x, track.y, track.w * (float)*place, track.h};
+    canvas_box(&ui->canvas, track, 2, CONTROL_HOT);
+    canvas_box(&ui->canvas, done, 2, colour_faded(ACCENT, 0.75f));
+    canvas_circle(&ui->canvas, (Point){done.x + done.w, box_middle(box).y},
+                  dragged || ui_over(ui, box) ? KNOB + 1 : KNOB - 0.5f, 0, INK);
+    return dragged && ui_moved(ui);
+}
+
+static uint32_t name_id(const char *name)
+{
+    uint32_t id = 0;
+    while (*name)
+        id = scramble(id + (uint8_t)*name++);
+    return id | 1;
+}
+
+// The old text stands as if selected, so the first key replaces it.
+static void edit_entry(Ui *ui)
+{
+    const Input *input = &ui->input;
+    if (ui->entry_untouched && (input->erase || *input->typed.text)) {
+        ui->entry = label("%s", "");
+        ui->entry_untouched = false;
+    }
+    size_t length = strlen(ui->entry.text);
+    while (input->erase && length && (ui->entry.text[--length] & 0xc0) == 0x80)
+        continue;
+    ui->entry = label("%.*s%s", (int)length, ui->entry.text, input->typed.text);
+}
+
+static void draw_entry(Ui *ui, Box box)
+{
+    const char *end = ui->entry.text;
+    Box inside = box_inset(box, 6, 3);
+    while (*end && font_width(ui->canvas.font, end, TEXT_BODY) > inside.w)
+        next_character(&end);
+    Box written = inside;
+    written = cut_right(&written, font_width(ui->canvas.font, end, TEXT_BODY));
+    canvas_outline(&ui->canvas, box, CORNER, 1, ACCENT);
+    if (ui->entry_untouched)
+        canvas_box(&ui->canvas, written, 0, colour_faded(ACCENT, 0.35f));
+    else
+        canvas_box(&ui->canvas, (Box){inside.x + inside.w + 1, inside.y, 1, inside.h}, 0, ACCENT);
+    canvas_text(&ui->canvas, inside, ALIGN_RIGHT, TEXT_BODY, INK, end);
+}
+
+const char *ui_entry(Ui *ui, Box box, const char *name, const char *text)
+{
+    const Input *input = &ui->input;
+    bool over = ui_over(ui, box), clicked = holds(ui, box) && over && input->released;
+    if (clicked && ui->typing != name_id(name)) {
+        ui->typing = name_id(name);
+        ui->entry = label("%s", text);
+        ui->entry_untouched = true;
+    }
+    canvas_box(&ui->canvas, box, CORNER, SUNKEN);
+    if (ui->typing != name_id(name)) {
+        canvas_outline(&ui->canvas, box, CORNER, 1, over ? INK_FAINT : RULE);
+        canvas_text(&ui->canvas, box_inset(box, 6, 0), ALIGN_RIGHT, TEXT_BODY, INK, text);
+        return NULL;
+    }
+    edit_entry(ui);
+    draw_entry(ui, box);
+    bool accepted = input->enter || (input->pressed && !over);
+    ui->typing_seen = !accepted && !input->escape;
+    return accepted && !ui->entry_untouched && *ui->entry.text ? ui->entry.text : NULL;
+}
