@@ -32,7 +32,7 @@ Box cut_right(Box *box, float width)
     return (Box){box->x + box->w, box->y, width, box->h};
 }
 
-bool reserve(void *pointer, size_t *capacity, size_t count, size_t item_size)
+bool array_fit(void *pointer, size_t *capacity, size_t count, size_t item_size)
 {
     if (count <= *capacity)
         return true;

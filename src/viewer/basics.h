@@ -70,7 +70,7 @@ Box cut_right(Box *box, float width);
 
 // Makes room for `count` items in the array that `pointer` points to. False without memory, and the
 // array is then unchanged.
-bool reserve(void *pointer, size_t *capacity, size_t count, size_t item_size);
+bool array_fit(void *pointer, size_t *capacity, size_t count, size_t item_size);
 
 double wall_seconds(void);
 

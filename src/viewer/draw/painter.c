@@ -37,7 +37,7 @@ void painter_close(Painter *painter)
 static void add_quad(Painter *painter, Vertex middle, Point half, Point along)
 {
     static const Point corners[6] = {{-1, -1}, {1, -1}, {1, 1}, {-1, -1}, {1, 1}, {-1, 1}};
-    if (!reserve(&painter->vertices, &painter->capacity, painter->count + 6, sizeof middle))
+    if (!array_fit(&painter->vertices, &painter->capacity, painter->count + 6, sizeof middle))
         return;
     for (int corner = 0; corner < 6; corner++) {
         float x = corners[corner].x * half.x, y = corners[corner].y * half.y;

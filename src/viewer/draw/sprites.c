@@ -103,7 +103,7 @@ static void add_flat(Sprites *sprites, const Sitting *sitting)
 static void add_in_depth(Sprites *sprites, const Sitting *sitting)
 {
     const Cloud *cloud = sitting->cloud;
-    if (!reserve(&sprites->ranked, &sprites->ranked_capacity, 2 * cloud->count, sizeof(Ranked)) ||
+    if (!array_fit(&sprites->ranked, &sprites->ranked_capacity, 2 * cloud->count, sizeof(Ranked)) ||
         !mask_begin(&sprites->mask, sitting->width, sitting->height))
         return;
     size_t count = rank(sprites, sitting);
@@ -130,7 +130,7 @@ void sprites_make(Sprites *sprites, const Sitting *sitting)
     sprites->count = 0;
     sprites->mean_radius = 0;
     if (!dust_begin(&sprites->dust, sitting->width, sitting->height) || !cloud->count ||
-        !reserve(&sprites->room, &sprites->room_capacity, cloud->count, sizeof(Sprite)))
+        !array_fit(&sprites->room, &sprites->room_capacity, cloud->count, sizeof(Sprite)))
         return;
     light_cast(&sprites->light, cloud, &sitting->lens, sitting->dim);
     if (sitting->dim == 3)

@@ -205,7 +205,7 @@ bool studio_prepare(Studio *studio, int width, int height, Message *why)
                               studio->renderbuffer);
     if (glGetError() != GL_NO_ERROR ||
         glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE ||
-        !reserve(&pixels->bytes, &studio->pixel_capacity, (size_t)width * (size_t)height, 4))
+        !array_fit(&pixels->bytes, &studio->pixel_capacity, (size_t)width * (size_t)height, 4))
         return FAIL(why, "there is no room for a picture of %dx%d; choose a smaller --size", width,
                     height);
     pixels->width = width;

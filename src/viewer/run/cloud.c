@@ -108,7 +108,8 @@ static bool read_chains(Cloud *cloud, rubble_sim *sim)
 {
     size_t count = cloud->count;
     do {
-        if (!reserve(&cloud->chains, &cloud->chain_capacity, count, CHAIN_FLOATS * sizeof(float)) ||
+        if (!array_fit(&cloud->chains, &cloud->chain_capacity, count,
+                       CHAIN_FLOATS * sizeof(float)) ||
             rubble_read_contacts(sim, cloud->origin, cloud->chains, cloud->chain_capacity, &count))
             return false;
     } while (count > cloud->chain_capacity);
@@ -129,7 +130,7 @@ static bool read_grains(Cloud *cloud, rubble_sim *sim, const double origin[3])
 {
     Label fields = label("x y z radius row%s", value_fields[cloud->colouring].fields);
     memmove(cloud->origin, origin, sizeof cloud->origin);
-    if (!reserve(&cloud->grains, &cloud->capacity, cloud->count * cloud->stride, sizeof(float)) ||
+    if (!array_fit(&cloud->grains, &cloud->capacity, cloud->count * cloud->stride, sizeof(float)) ||
         rubble_read_floats(sim, fields.text, cloud->origin, cloud->grains, cloud->count))
         return false;
     take_samples(cloud);

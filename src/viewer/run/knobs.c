@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double SLIDER_REACH = 100; // times the starting value, each way
+static const double SLIDER_REACH = 100, WHOLE_REACH = 16; // times the starting value, each way
 
 static Label fact(rubble_sim *sim, const char *key, const char *name)
 {
@@ -21,16 +21,17 @@ static double bound(rubble_sim *sim, const char *key, const char *name, double o
 static void range_slider(Knob *knob)
 {
     double min = knob->min, max = knob->max;
-    bool narrow = isfinite(max - min) && (min <= 0 || max <= SLIDER_REACH * min);
+    double times = knob->whole ? WHOLE_REACH : SLIDER_REACH;
+    bool narrow = min > 0 ? max <= times * min : max - min <= times;
     knob->logarithmic = !narrow && min >= 0 && (knob->value > 0 || min > 0);
     if (knob->logarithmic) {
         double middle = knob->value > 0 ? knob->value : min;
-        knob->low = fmax(min, middle / SLIDER_REACH);
-        knob->high = fmin(max, middle * SLIDER_REACH);
+        knob->low = fmax(min, middle / times);
+        knob->high = fmin(max, middle * times);
     } else {
         double reach = fmax(1, 2 * fabs(knob->value));
-        knob->low = isfinite(min) ? min : -reach;
-        knob->high = isfinite(max) ? max : knob->low + 2 * reach;
+        knob->low = narrow ? min : fmax(min, -reach);
+        knob->high = narrow ? max : fmin(max, reach);
     }
 }
 

@@ -94,7 +94,8 @@ void link_send(Link *link, CommandKind kind, const char *key, const char *text, 
     pthread_mutex_lock(&link->lock);
     if (link->command_count && overrides(&command, &link->commands[link->command_count - 1]))
         link->command_count--;
-    if (reserve(&link->commands, &link->command_capacity, link->command_count + 1, sizeof command))
+    if (array_fit(&link->commands, &link->command_capacity, link->command_count + 1,
+                  sizeof command))
         link->commands[link->command_count++] = command;
     signal_and_unlock(link);
 }

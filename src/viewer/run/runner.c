@@ -78,7 +78,7 @@ void runner_begin(Runner *runner, bool new_scene)
 static void read_parameters(Runner *runner)
 {
     Status *status = &runner->status;
-    status->setting.G = key_number(runner->sim, "gravity.G");
+    status->setting = read_setting(runner->sim);
     read_implied(&status->readings, runner->sim);
     knobs_refresh(&status->knobs, runner->sim);
     history_read_marks(&status->history, runner->sim);
