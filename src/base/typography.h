@@ -1,0 +1,9 @@
+// Undoes what word processors and spreadsheets do to typed text.
+#ifndef BASE_TYPOGRAPHY_H
+#define BASE_TYPOGRAPHY_H
+
+// Turns UTF-8 minus signs, dashes, curly quotes, superscripts, multiplication signs, the micro sign
+// and unusual spaces into ASCII, in place, and drops invisible marks.
+void plain_typography(char *text);
+
+#endif
