@@ -318,6 +318,11 @@ Status text_extend(Text *text, Error *error)
     return read_line(text, " ", error);
 }
 
+bool text_at_end(Text *text)
+{
+    return peek(text, 0) == END_OF_TEXT;
+}
+
 TextMark text_mark(const Text *text)
 {
     return (TextMark){text->block_start + (int64_t)text->used, text->number};
@@ -325,10 +330,14 @@ TextMark text_mark(const Text *text)
 
 Status text_return(Text *text, TextMark mark, Error *error)
 {
-    if (fseeko(text->stream, mark.offset, SEEK_SET) != 0)
-        return unreadable(error);
-    text->block_start = mark.offset;
-    text->used = text->filled = 0;
     text->number = mark.number;
+    if (mark.offset < text->block_start ||
+        mark.offset > text->block_start + (int64_t)text->filled) {
+        if (fseeko(text->stream, mark.offset, SEEK_SET) != 0)
+            return unreadable(error);
+        text->block_start = mark.offset;
+        text->filled = 0;
+    }
+    text->used = (size_t)(mark.offset - text->block_start);
     return RUBBLE_OK;
 }

@@ -43,6 +43,7 @@ Status text_next_filled(Text *text, Error *error);
 // Adds a space and the next line to the present one, or sets `line` to NULL if there is none.
 Status text_extend(Text *text, Error *error);
 
+bool text_at_end(Text *text);
 TextMark text_mark(const Text *text);
 Status text_return(Text *text, TextMark mark, Error *error);
 

@@ -1,0 +1,140 @@
+#include "io/column_names.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "io/text.h"
+
+// Besides the names in the field table. Lists are separated by spaces.
+static const struct {
+    const char *names;
+    Field field;
+    Claim claim;
+    double scale;
+} scalar_aliases[] = {
+    {"r", FIELD_RADIUS, CLAIM_SUFFIX, 1},
+    {"rad radii particleradius grainradius", FIELD_RADIUS, CLAIM_ALIAS, 1},
+    {"d", FIELD_RADIUS, CLAIM_LETTER, 0.5},
+    {"diameter diameters diam particlediameter", FIELD_RADIUS, CLAIM_ALIAS, 0.5},
+    {"m", FIELD_MASS, CLAIM_LETTER, 1},
+    {"masses particlemass grainmass", FIELD_MASS, CLAIM_ALIAS, 1},
+    {"ids particleid grainid identifier particleidentifier", FIELD_ID, CLAIM_ALIAS, 1},
+};
+
+// With an axis before or after: "pos_x", "X velocity", or ParaView's "Points:0".
+static const struct {
+    const char *stems;
+    Field first;
+} vector_aliases[] = {
+    {"pos position positions points coord coordinate centre center", FIELD_X},
+    {"v vel velo velocity velocities", FIELD_VX},
+};
+
+static bool is_listed(const char *list, const char *word, size_t length)
+{
+    for (; *list; list += strspn(list, " ")) {
+        size_t listed = strcspn(list, " ");
+        if (listed == length && strncmp(list, word, length) == 0)
+            return true;
+        list += listed;
+    }
+    return false;
+}
+
+static void normalise(const char *name, char word[CELL_SIZE])
+{
+    size_t length = 0;
+    for (; *name && length + 1 < CELL_SIZE; name++) {
+        if (*name == ':' && name[1] >= '0' && name[1] <= '2')
+            word[length++] = "xyz"[*++name - '0'];
+        else if (!strchr(" \t_.:-", *name))
+            word[length++] = (char)tolower((unsigned char)*name);
+    }
+    word[length] = '\0';
+}
+
+static bool is_axis(char letter)
+{
+    return letter >= 'x' && letter <= 'z';
+}
+
+ColumnName column_named(const char *name)
+{
+    char word[CELL_SIZE];
+    normalise(name, word);
+    size_t length = strlen(word);
+    Field field = field_named(word);
+    if (field < FIELD_COUNT && field_is(field, FIELD_INPUT, 3))
+        return (ColumnName){CLAIM_NAME, field, 1, ""};
+    for (size_t i = 0; i < COUNT_OF(scalar_aliases); i++)
+        if (is_listed(scalar_aliases[i].names, word, length))
+            return (ColumnName){scalar_aliases[i].claim, scalar_aliases[i].field,
+                                scalar_aliases[i].scale, ""};
+    for (size_t i = 0; length > 1 && i < COUNT_OF(vector_aliases); i++) {
+        Field first = vector_aliases[i].first;
+        if (is_axis(word[length - 1]) && is_listed(vector_aliases[i].stems, word, length - 1))
+            return (ColumnName){CLAIM_ALIAS, first + (word[length - 1] - 'x'), 1, ""};
+        if (is_axis(word[0]) && is_listed(vector_aliases[i].stems, word + 1, length - 1))
+            return (ColumnName){CLAIM_ALIAS, first + (word[0] - 'x'), 1, ""};
+    }
+    return (ColumnName){CLAIM_NONE, FIELD_COUNT, 1, ""};
+}
+
+static bool unit_fits(const ColumnName *column)
+{
+    double factor = 1;
+    Error unused;
+    return unit_factor(column->unit, field_table[column->field].dimension, UNITS_SI, &factor,
+                       &unused) == RUBBLE_OK;
+}
+
+// Names that must be identifiers write "m/s" as "m_s", "m_per_s" or "mps".
+static void restore_slashes(char *unit)
+{
+    size_t length = strlen(unit);
+    bool per = strstr(unit, "_per_");
+    if (!per && length > 2 && strcmp(unit + length - 2, "ps") == 0)
+        unit[length - 2] = '/';
+    for (char *c = strchr(unit, '_'); c; c = strchr(c, '_'))
+        *c = per ? ' ' : '/';
+}
+
+// Takes the heading as a name up to `split` and a unit after it.
+static ColumnName with_unit(const char *heading, const char *split)
+{
+    char text[CELL_SIZE];
+    snprintf(text, sizeof text, "%.*s", (int)(split - heading), heading);
+    ColumnName column = column_named(text);
+    if (!column.claim)
+        return column;
+    snprintf(text, sizeof text, "%s", split + 1);
+    char *unit = trim(text);
+    bool bracketed = strchr("([{", *split);
+    size_t length = strlen(unit);
+    if (bracketed && length > 0 && strchr(")]}", unit[length - 1]))
+        unit[length - 1] = '\0';
+    unit = trim(after_prefix(unit, "in ") ? unit + 3 : unit);
+    snprintf(column.unit, sizeof column.unit, "%s", strcmp(unit, "-") == 0 ? "" : unit);
+    restore_slashes(column.unit);
+    if (!unit_fits(&column))
+        column.claim = bracketed ? CLAIM_BAD_UNIT : CLAIM_NONE;
+    else if (*split == '_' && column.claim > CLAIM_SUFFIX)
+        column.claim = CLAIM_SUFFIX;
+    return column;
+}
+
+ColumnName column_headed(const char *heading)
+{
+    ColumnName best = column_named(heading);
+    for (const char *split = heading; best.claim <= CLAIM_BAD_UNIT; split++) {
+        split += strcspn(split, "([{/_, ");
+        if (!*split)
+            break;
+        ColumnName column = with_unit(heading, split);
+        if (column.claim > best.claim)
+            best = column;
+    }
+    return best;
+}

@@ -1,0 +1,346 @@
+#include "io/table_header.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+enum { MAX_PREAMBLE = 1000, BARE_WIDTH = 4 };
+
+// In order of preference, where two give the same.
+static const char header_delimiters[] = {',', ';', '\t', '|', BLANKS};
+static const char row_delimiters[] = {';', '|', BLANKS, '\t', ','};
+
+// A line as a header, with one delimiter.
+typedef struct {
+    char delimiter;
+    int known; // headings that name a field
+    int x, y;  // their columns, or -1
+    bool commented;
+    TextMark start;
+} Candidate;
+
+const char *table_comment(const char *line)
+{
+    // What a spreadsheet shows for a failed formula is a bad value, and no comment.
+    static const char *const failures[] = {"#N/A",  "#REF!",  "#DIV/0!", "#VALUE!", "#NAME?",
+                                           "#NUM!", "#NULL!", "#NV",     "#WERT!"};
+    line = skip_blanks(line);
+    line += line[0] == '"' && line[1] == '#' && line[2] == ' ';
+    if (*line != '#' && *line != '%' && !after_prefix(line, "//"))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(failures); i++)
+        if (after_prefix(line, failures[i]))
+            return NULL;
+    return line + strspn(line, "#%/");
+}
+
+// The part of a line that may hold headings: all of it, or of "# Columns: x y z" the last three.
+static const char *headings_of(const char *line)
+{
+    const char *comment = table_comment(line);
+    if (!comment)
+        return line;
+    const char *colon = strstr(comment, ": ");
+    return colon ? colon + 1 : comment;
+}
+
+// Yade starts its files with "#format x_y_z_r".
+static const char *yade_format(const char *line)
+{
+    return after_prefix(line, "#format ");
+}
+
+static void split_header(Cells *cells, const char *line, char delimiter)
+{
+    cells_split(cells, delimiter == '_' ? yade_format(line) : headings_of(line), delimiter);
+    if (delimiter != BLANKS)
+        return;
+    // The unit in "x (km) y (km)" belongs to the name before it.
+    int count = 0;
+    for (int i = 0; i < cells->count; i++) {
+        Cell cell = cells->cell[i];
+        Cell *last = &cells->cell[count > 0 ? count - 1 : 0];
+        if (count > 0 && (*cell.text == '(' || *cell.text == '['))
+            last->length = (int)(cell.text + cell.length - last->text);
+        else
+            cells->cell[count++] = cell;
+    }
+    cells->count = count;
+}
+
+static ColumnName name_of(Cell cell)
+{
+    char text[CELL_SIZE];
+    return column_headed(cell_copy(cell, text) && !cell_is_number(cell) ? text : "");
+}
+
+static Candidate as_header(Cells *cells, const char *line, char delimiter)
+{
+    Candidate header = {delimiter, 0, -1, -1, table_comment(line) != NULL, {0, 0}};
+    split_header(cells, line, delimiter);
+    for (int column = cells->count - 1; column >= 0; column--) {
+        ColumnName name = name_of(cells->cell[column]);
+        header.known += name.claim != CLAIM_NONE;
+        header.x = name.claim && name.field == FIELD_X ? column : header.x;
+        header.y = name.claim && name.field == FIELD_Y ? column : header.y;
+    }
+    // Prose such as "x and y are in metres" is no header.
+    if (delimiter == BLANKS && 2 * header.known <= cells->count &&
+        (header.commented || header.y != header.x + 1))
+        header.x = header.y = -1;
+    return header;
+}
+
+static bool is_header(const Candidate *candidate)
+{
+    return candidate->x >= 0 && candidate->y >= 0;
+}
+
+static Candidate best_header(Cells *cells, const char *line)
+{
+    if (yade_format(line))
+        return as_header(cells, line, '_');
+    Candidate best = as_header(cells, line, header_delimiters[0]);
+    for (size_t i = 1; i < COUNT_OF(header_delimiters); i++) {
+        Candidate other = as_header(cells, line, header_delimiters[i]);
+        if (is_header(&other) != is_header(&best) ? is_header(&other) : other.known > best.known)
+            best = other;
+    }
+    return best;
+}
+
+bool table_is_header(Cells *cells, const char *line)
+{
+    Candidate candidate = best_header(cells, line);
+    return is_header(&candidate);
+}
+
+static int count_numbers(const Cells *cells)
+{
+    int numbers = 0;
+    for (int i = 0; i < cells->count; i++)
+        numbers += cell_is_number(cells->cell[i]);
+    return numbers;
+}
+
+// The delimiter that makes the line a row of numbers, or failing that one of mostly numbers; or 0.
+static char row_delimiter(Cells *cells, const char *line, bool *clean)
+{
+    char best = 0;
+    int most = 1;
+    *clean = false;
+    for (size_t i = 0; i < COUNT_OF(row_delimiters) && !*clean; i++) {
+        cells_split(cells, line, row_delimiters[i]);
+        int numbers = count_numbers(cells);
+        *clean = numbers > 1 && numbers == cells->count;
+        if (*clean || (numbers > most && 2 * numbers >= cells->count)) {
+            best = row_delimiters[i];
+            most = numbers;
+        }
+    }
+    return best;
+}
+
+// ---- With a header ----
+
+static bool has_heading(const Cells *cells, const char *name)
+{
+    for (int i = 0; i < cells->count; i++)
+        if (cell_is(cells->cell[i], name))
+            return true;
+    return false;
+}
+
+static Status read_headings(Intake *intake, const Candidate *header, Layout *layout, Error *error)
+{
+    Cells *cells = &intake->cells;
+    TRY(text_return(&intake->text, header->start, error));
+    TRY(text_next(&intake->text, error));
+    if (!intake->text.line)
+        return BAD_INPUT(error, "the file changed while it was being read; try again");
+    split_header(cells, intake->text.line, header->delimiter);
+    if (cells->too_many)
+        return BAD_INPUT(error, "more than %d columns, which is the limit; remove some",
+                         MAX_COLUMNS);
+    bool colours = has_heading(cells, "g") && has_heading(cells, "b");
+    for (int column = 0; column < cells->count; column++)
+        if (!colours || !cell_is(cells->cell[column], "r"))
+            intake_offer(intake, column, name_of(cells->cell[column]));
+    *layout = (Layout){header->delimiter, cells->count, true, false, header->x, ""};
+    layout->ragged =
+        header->delimiter == '_' ||
+        (header->commented && header->x == 0 && header->known == BARE_WIDTH &&
+         intake->sources[FIELD_Z].name.claim && intake->sources[FIELD_RADIUS].name.claim);
+    cell_copy(cells->cell[header->x], layout->x_heading);
+    return intake_begin(intake, error);
+}
+
+// Takes the line as a row of units under the names, if it is one.
+static Status read_units(Intake *intake, const char *line, char delimiter, bool *taken,
+                         Error *error)
+{
+    Cells *cells = &intake->cells;
+    cells_split(cells, table_comment(line) ? table_comment(line) : line, delimiter);
+    const Source *x = &intake->sources[FIELD_X];
+    char heading[2 * CELL_SIZE];
+    for (int i = 0; i < intake->used_count; i++) {
+        Source *source = &intake->sources[intake->used[i]];
+        Cell cell = source->column < cells->count ? cells->cell[source->column] : (Cell){"", 0};
+        bool bracketed = cell.length > 0 && (*cell.text == '(' || *cell.text == '[');
+        snprintf(heading, sizeof heading, bracketed ? "%s %.*s" : "%s (%.*s)",
+                 field_table[source->name.field].name, cell.length, cell.text);
+        ColumnName name = column_headed(heading);
+        if (source == x && (name.claim != CLAIM_NAME || !*name.unit))
+            return RUBBLE_OK;
+        if (*name.unit && !(field_table[source->name.field].flags & FIELD_WHOLE))
+            memcpy(source->name.unit, name.unit, sizeof name.unit);
+    }
+    *taken = true;
+    return intake_begin(intake, error);
+}
+
+// NumPy's savetxt, for one, does not give the header the delimiter of the rows.
+static void settle_delimiter(Cells *cells, const char *line, Layout *layout)
+{
+    bool clean = false;
+    char own = row_delimiter(cells, line, &clean);
+    int width = 0;
+    if (clean) {
+        cells_split(cells, line, own);
+        width = cells->count;
+    }
+    cells_split(cells, line, layout->delimiter);
+    bool fits = cells->count == layout->width && count_numbers(cells) >= width;
+    if (own && !fits &&
+        (cells->count < 2 || (width == layout->width && own != ',') ||
+         (width == layout->width && layout->delimiter == BLANKS)))
+        layout->delimiter = own;
+    if (layout->delimiter == '_')
+        layout->delimiter = BLANKS;
+}
+
+static Status read_header(Intake *intake, const Candidate *header, Layout *layout, Error *error)
+{
+    Text *text = &intake->text;
+    TRY(read_headings(intake, header, layout, error));
+    bool has_units = false;
+    for (;;) {
+        TextMark start = text_mark(text);
+        TRY(text_next(text, error));
+        if (!text->line)
+            return RUBBLE_OK;
+        // Blank, an empty row, or a rule.
+        if (!text->line[strspn(text->line, " \t,;|\"-=+:_")])
+            continue;
+        bool had_units = has_units;
+        if (!has_units)
+            TRY(read_units(intake, text->line, layout->delimiter, &has_units, error));
+        if (has_units != had_units)
+            continue;
+        const char *comment = table_comment(text->line);
+        if (comment && (layout->x_column == 0 || is_blank(*comment) || !*comment))
+            continue;
+        if (!comment)
+            settle_delimiter(&intake->cells, text->line, layout);
+        return text_return(text, start, error);
+    }
+}
+
+// ---- Without one ----
+
+static Status no_header(Error *error)
+{
+    return BAD_INPUT(error, "no header names the columns x and y; start the file with a line such "
+                            "as x,y,z,radius");
+}
+
+// What stands above the first row.
+typedef struct {
+    Candidate header;
+    TextMark row;   // the first line that is mostly numbers
+    char delimiter; // of that line; 0 if there is none
+    size_t title;   // the last line before it that is neither blank nor a comment
+    TextMark title_start;
+} Preamble;
+
+static Status use_bare_columns(Intake *intake, const Preamble *preamble, Layout *layout,
+                               Error *error)
+{
+    static const char *const names[BARE_WIDTH] = {"x", "y", "z", "radius"};
+    Text *text = &intake->text;
+    Cells *cells = &intake->cells;
+    TRY(text_return(text, preamble->row, error));
+    TRY(text_next(text, error));
+    cells_split(cells, text->line ? text->line : "", preamble->delimiter);
+    *layout = (Layout){.delimiter = preamble->delimiter, .width = cells->count};
+    if (preamble->title) {
+        // A header that we do not understand must not pass for a title.
+        TRY(text_return(text, preamble->title_start, error));
+        TRY(text_next(text, error));
+        Candidate title = as_header(cells, text->line ? text->line : "", layout->delimiter);
+        if (cells->count == layout->width || (title.known > 1 && 2 * title.known >= cells->count))
+            return no_header(error);
+    }
+    text->number = preamble->row.number + 1;
+    if (layout->width != BARE_WIDTH && layout->width != BARE_WIDTH + 1)
+        return BAD_INPUT(error,
+                         "%d columns with no header, where only x y z r and a clump id can go "
+                         "without one; add a line above such as x,y,z,radius",
+                         layout->width);
+    for (int column = 0; column < BARE_WIDTH; column++)
+        intake_offer(intake, column, column_named(names[column]));
+    TRY(intake_begin(intake, error));
+    return text_return(text, preamble->row, error);
+}
+
+// The header is the last line that could be one above the first row, and a comment only if no other
+// line could.
+static Status read_preamble(Intake *intake, Preamble *preamble, Error *error)
+{
+    Text *text = &intake->text;
+    Candidate *header = &preamble->header;
+    for (int lines = 0; lines < MAX_PREAMBLE;) {
+        TextMark start = text_mark(text);
+        TRY(text_next(text, error));
+        if (!text->line)
+            break;
+        if (!text->line[strspn(text->line, " \t,;\"")] || after_prefix(text->line, "sep="))
+            continue;
+        lines++;
+        Candidate candidate = best_header(&intake->cells, text->line);
+        candidate.start = start;
+        if (is_header(&candidate) &&
+            (!candidate.commented || !is_header(header) || header->commented))
+            *header = candidate;
+        if (candidate.commented || is_header(&candidate))
+            continue;
+        bool clean = false;
+        char delimiter = row_delimiter(&intake->cells, text->line, &clean);
+        if (delimiter && !preamble->delimiter) {
+            preamble->row = start;
+            preamble->delimiter = delimiter;
+        } else if (!preamble->delimiter) {
+            preamble->title = text->number;
+            preamble->title_start = start;
+        }
+        if (is_header(header))
+            cells_split(&intake->cells, text->line, header->delimiter);
+        bool under_header = is_header(header) && header->x < intake->cells.count &&
+                            cell_is_number(intake->cells.cell[header->x]);
+        if (under_header || (clean && (is_header(header) || intake->cells.count > 2)))
+            break;
+    }
+    return RUBBLE_OK;
+}
+
+Status table_find_layout(Intake *intake, Layout *layout, Error *error)
+{
+    Preamble preamble = {.header = {.x = -1, .y = -1}};
+    TRY(read_preamble(intake, &preamble, error));
+    if (is_header(&preamble.header))
+        return read_header(intake, &preamble.header, layout, error);
+    if (preamble.delimiter)
+        return use_bare_columns(intake, &preamble, layout, error);
+    intake->text.number = 0;
+    return no_header(error);
+}

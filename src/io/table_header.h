@@ -1,0 +1,25 @@
+// Finds how a table is laid out: its delimiter, and its header among any titles and comments.
+#ifndef IO_TABLE_HEADER_H
+#define IO_TABLE_HEADER_H
+
+#include "io/intake.h"
+
+typedef struct {
+    char delimiter;
+    int width;   // columns
+    bool named;  // has a header; otherwise the columns are x y z r and perhaps a clump id
+    bool ragged; // rows may have more columns than were named
+    int x_column;
+    char x_heading[CELL_SIZE]; // to know the header if it comes again
+} Layout;
+
+// Offers the columns to the intake, and leaves the text before the first row.
+Status table_find_layout(Intake *intake, Layout *layout, Error *error);
+
+// `cells` is overwritten.
+bool table_is_header(Cells *cells, const char *line);
+
+// What follows the comment sign that the line starts with, or NULL.
+const char *table_comment(const char *line);
+
+#endif
