@@ -1,0 +1,104 @@
+"""What every row shares: sizes, folders, child programs, ratios and tables."""
+
+import json
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+DIMS = (2, 3)
+
+
+class MissingPeerError(Exception):
+    """A peer is not installed. The message says how to get it."""
+
+
+class BenchError(Exception):
+    """A program that the benchmark runs has failed."""
+
+
+@dataclass
+class Bench:
+    build: Path
+    grains: int
+    rounds: int
+
+    def program(self, name):
+        found = sorted(self.build.glob(f"tests/*/{name}")) + sorted(self.build.glob(name))
+        if not found:
+            raise BenchError(f"{name} is not under {self.build}; build with the tests on")
+        return found[0]
+
+    def file(self, name):
+        """A place in the folder where piles are kept between runs."""
+        folder = self.build / "bench-cache"
+        folder.mkdir(exist_ok=True)
+        return folder / name
+
+    def in_turn(self, *timers):
+        """Calls the timers one after another in each round. Gives one list of results a timer."""
+        rounds = [[timer() for timer in timers] for _ in range(self.rounds)]
+        return [list(results) for results in zip(*rounds)]
+
+
+class Child:
+    """A program that answers each line with a line of JSON."""
+
+    def __init__(self, *command):
+        self.name = Path(command[-1]).name
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()
+
+    def ask(self, line):
+        print(line, file=self.process.stdin, flush=True)
+        answer = self.process.stdout.readline()
+        if not answer:
+            raise BenchError(f"{self.name} failed at: {line}")
+        return json.loads(answer)
+
+
+def output_of(command, **options):
+    done = subprocess.run([str(word) for word in command], capture_output=True, **options)
+    if done.returncode != 0:
+        said = (done.stdout[-600:], done.stderr[-600:])
+        raise BenchError(f"{command[0]} failed: {said[1] or said[0]}")
+    return done.stdout
+
+
+def figure(value):
+    """Three significant digits, or a whole number."""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def ratio(tops, bottoms):
+    """The median of the rounds' ratios."""
+    return median(top / bottom for top, bottom in zip(tops, bottoms))
+
+
+def at_least(value, target, unit="x"):
+    return f"{figure(value)}{unit} ({'meets' if value >= target else 'MISSES'} {target}{unit})"
+
+
+def at_most(value, target, unit="x"):
+    return f"{figure(value)}{unit} ({'meets' if value <= target else 'MISSES'} {target}{unit})"
+
+
+def print_table(title, rows):
+    """Prints dictionaries as Markdown, each as soon as it has been measured."""
+    print(f"\n### {title}\n", flush=True)
+    for index, row in enumerate(rows):
+        if index == 0:
+            print("| " + " | ".join(row) + " |\n" + "|---" * len(row) + "|")
+        cells = [
+            cell if isinstance(cell, str) else f"{cell:,}" if isinstance(cell, int) else figure(cell)
+            for cell in row.values()
+        ]
+        print("| " + " | ".join(cells) + " |", flush=True)

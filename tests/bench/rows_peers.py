@@ -1,0 +1,141 @@
+"""rubble beside REBOUND, LAMMPS and NumPy."""
+
+import time
+from statistics import median
+
+import numpy as np
+import peer_lammps
+import peer_numpy
+from engine import Engine
+from grains import DENSITY, G, Grains, rms_error
+from harness import DIMS, at_least, figure, output_of, print_table, ratio
+from peer_rebound import Rebound
+from workloads import WORKLOADS, lattice_ball, packed
+
+TOLERANCE = 1e-3
+SAMPLES = 500
+
+
+def cases(bench):
+    for dim in DIMS:
+        for name, workload in WORKLOADS.items():
+            yield {"Grains": f"{dim}D {name}"}, dim, workload
+
+
+def state_of(bench, engine):
+    return Grains.read(engine.save(bench.file("state.csv"))).in_spatial_order()
+
+
+def beside_rebound(bench, engine, peer, target):
+    engine.step(4)
+    grains = state_of(bench, engine)
+    rows = np.random.default_rng(1).choice(grains.count, min(SAMPLES, grains.count), replace=False)
+    exact = grains.exact_acceleration(rows)
+    our_error = rms_error((grains.vector("fg", 3) / grains["mass"][:, None])[rows], exact)
+    default_angle = peer.load(grains, rows, exact)
+    angle = peer.widest_angle(TOLERANCE)
+    ours, steps = bench.in_turn(lambda: engine.cost(16), lambda: peer.step(angle))
+    theirs, errors = zip(*steps)
+    default_cost, default_error = peer.step(default_angle)
+    return {
+        "rubble, ns": median(ours),
+        "Error": f"{our_error:.1e}",
+        "REBOUND, ns": median(theirs),
+        "Its error": f"{errors[0]:.1e}",
+        "Its angle": angle,
+        "Ratio": at_least(ratio(theirs, ours), target),
+        "At its default angle": f"{figure(default_cost)} ns, error {default_error:.1e}, "
+        f"{figure(default_cost / median(ours))}x",
+    }
+
+
+def rebound(bench):
+    """A whole step with gravity.every = 1, against REBOUND's tree step."""
+
+    def rows(peer):
+        for label, dim, workload in cases(bench):
+            keys = {"gravity.every": 1, "gravity.tolerance": TOLERANCE}
+            with Engine(bench, workload(bench, dim, bench.grains), keys) as engine:
+                yield label | beside_rebound(bench, engine, peer, {2: 200, 3: 100}[dim])
+
+    with Rebound(bench) as peer:
+        print_table(f"Gravity at every step, against REBOUND {peer.call('version')}", rows(peer))
+
+
+def beside_lammps(bench, engine, workload, target):
+    grains, contacts = state_of(bench, engine), engine.tally("contacts")
+    k, gamma, dt = (engine.get(key) for key in ("contact.k", "contact.gamma", "time.dt"))
+    # With no gravity a pile would burst, so LAMMPS gets a step too short for it to move.
+    moving = workload is WORKLOADS["collapsing cloud"]
+    peer = peer_lammps.Lammps(bench, grains, k, gamma, dt if moving else 1e-6 * dt)
+    steps = (64 if moving else 16) * max(1, 20_000 // grains.count)
+    best = peer.fastest(steps // 2)
+    ours, runs = bench.in_turn(
+        lambda: engine.cost(128), lambda: peer.costs([best, best, peer_lammps.DEFAULTS], steps)
+    )
+    theirs, defaults = [min(run[:2]) for run in runs], [run[2] for run in runs]
+    their_contacts, forces = peer.contacts_and_forces()
+    same_law = workload is packed
+    speedup = ratio(theirs, ours)
+    return {
+        "rubble, ns": median(ours),
+        "LAMMPS, ns": median(theirs),
+        "Ratio": at_least(speedup, target) if same_law else f"{figure(speedup)}x",
+        "Its settings": str(best),
+        "At its defaults": f"{figure(median(defaults))} ns, {figure(ratio(defaults, ours))}x",
+        "Contacts, rubble": f"{contacts:,} to {engine.tally('contacts'):,}",
+        "Contacts, LAMMPS": their_contacts,
+        "Forces differ": f"{rms_error(grains.vector('fc', 3), forces):.0e}" if same_law else "",
+    }
+
+
+def lammps(bench):
+    """A whole step with gravity.every = 32, against LAMMPS doing contacts alone."""
+
+    def rows():
+        for label, dim, workload in cases(bench):
+            with Engine(bench, workload(bench, dim, bench.grains), {"gravity.every": 32}) as engine:
+                yield label | beside_lammps(bench, engine.warm(), workload, {2: 4, 3: 3}[dim])
+
+    print_table(f"Gravity every 32 steps, against LAMMPS {peer_lammps.version()}", rows())
+
+
+def dense(bench):
+    """The course's Verlet step at 500 grains, against NumPy."""
+    count, steps, k, gamma, dt = 500, 50, 2e4, 60.0, 1e-4
+    random = np.random.default_rng(1)
+    v, radius = random.standard_normal((count, 2)), random.uniform(0.9, 1, count)
+    x = 1.9 * lattice_ball(2, count)
+    mass = Grains.of(x, radius)["mass"][:, None]
+    matrices = (radius[:, None] + radius, 1 / mass, G * (mass * mass.T)[..., None])
+    contacts = (int((np.linalg.norm(x[:, None] - x, axis=2) < matrices[0]).sum()) - count) // 2
+
+    def in_c():
+        command = [bench.program("bench_dense"), count, steps, DENSITY, G, k, gamma, dt]
+        answer = np.frombuffer(output_of(command, input=np.r_[x.flat, v.flat, radius].tobytes()))
+        return 1e6 * answer[-1] / steps, answer[2 * count : -1].reshape(count, 2)
+
+    def in_numpy(forces):
+        end_x, end_v, start = x.copy(), v.copy(), time.process_time()
+        for _ in range(steps):
+            peer_numpy.velocity_verlet(forces, end_x, end_v, *matrices, k, gamma, dt)
+        return 1e6 * (time.process_time() - start) / steps, end_v
+
+    def row(name, forces, target):
+        ours, theirs = bench.in_turn(in_c, lambda: in_numpy(forces))
+        (our_times, our_ends), (their_times, their_ends) = zip(*ours), zip(*theirs)
+        speedup = ratio(their_times, our_times)
+        return {
+            "NumPy written with": name,
+            "rubble, us": median(our_times),
+            "NumPy, us": median(their_times),
+            "Ratio": at_least(speedup, target) if target else f"{figure(speedup)}x",
+            "Contacts": contacts,
+            "Velocities differ": f"{rms_error(our_ends[0], their_ends[0]):.0e}",
+        }
+
+    rows = [
+        row("broadcasting over n x n x 2", peer_numpy.broadcast_forces, 20),
+        row("reused buffers and a matrix product", peer_numpy.TunedForces(count), None),
+    ]
+    print_table(f"A dense Verlet step at {count} grains, against NumPy {np.__version__}", rows)
