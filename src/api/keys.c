@@ -1,8 +1,8 @@
 // Setting, getting and describing keys.
-#include <stdio.h>
 #include <string.h>
 
 #include "api/handle.h"
+#include "base/decimal.h"
 #include "sim/edit.h"
 
 // A group's key without a name, such as -n gives, means the scene's only group.
@@ -40,8 +40,10 @@ rubble_status rubble_set(rubble_sim *sim, const char *key, const char *value)
 
 static Status set_number(Sim *sim, const char *name, double number, Error *error)
 {
-    char text[VALUE_TEXT_SIZE];
-    format_number(number, text, sizeof text);
+    char text[DECIMAL_SIZE];
+    if (!isfinite(number))
+        return BAD_INPUT(error, "%.200s cannot be %g; give a finite number", name, number);
+    decimal_write(text, number);
     return set(sim, name, text, error);
 }
 
@@ -116,9 +118,9 @@ static Status describe(rubble_sim *handle, const char *name, const char *fact, c
     else if (strcmp(fact, "range") == 0)
         value_describe(ref.key, handle->text);
     else if (strcmp(fact, "min") == 0)
-        format_number(ref.key->bounds.min, handle->text, sizeof handle->text);
+        decimal_write(handle->text, ref.key->bounds.min);
     else if (strcmp(fact, "max") == 0)
-        format_number(ref.key->bounds.max, handle->text, sizeof handle->text);
+        decimal_write(handle->text, ref.key->bounds.max);
     else
         return BAD_INPUT(&handle->error, "a key has no fact named \"%.200s\"", fact);
     *text = handle->text;

@@ -3,7 +3,7 @@
 #include "io/checkpoint.h"
 #include "io/grain_writer.h"
 #include "io/scene_file.h"
-#include "io/scene_path.h"
+#include "io/path.h"
 #include "io/trajectory.h"
 #include "sim/findings.h"
 
@@ -23,7 +23,7 @@ static Status make_frame(Sim *sim, Frame *frame, Error *error)
 
 rubble_status rubble_check_save(rubble_sim *sim, const char *path)
 {
-    if (grain_file_writable(path) || path_ends_in(path, ".rubble") || path_ends_in(path, ".ini"))
+    if (grain_file_writable(path) || path_has_extension(path, ".rubble") || path_has_extension(path, ".ini"))
         return RUBBLE_OK;
     return BAD_INPUT(&sim->error,
                      "%s: unknown format; end the name in .csv, .xyz, .dump, .vtp, .rubble or .ini",
@@ -34,9 +34,9 @@ static Status save(Sim *sim, const char *path, Error *error)
 {
     Frame frame;
     TRY(sim_ready(sim, error));
-    if (path_ends_in(path, ".rubble"))
+    if (path_has_extension(path, ".rubble"))
         return checkpoint_write(path, sim, error);
-    if (path_ends_in(path, ".ini"))
+    if (path_has_extension(path, ".ini"))
         return scene_file_write(path, sim, error);
     TRY(make_frame(sim, &frame, error));
     return grain_file_write(path, &frame, error);

@@ -9,7 +9,7 @@
 #include "base/spelling.h"
 #include "io/checkpoint.h"
 #include "io/scene_file.h"
-#include "io/scene_path.h"
+#include "io/path.h"
 
 const char *rubble_scene_name(size_t index)
 {
@@ -38,8 +38,7 @@ static Status no_such_scene(const char *name, int cause, Error *error)
 
 static Status name_after_file(Scene *scene, const char *path, Error *error)
 {
-    const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
-    const char *dot = strrchr(base, '.');
+    const char *base = path + path_folder_length(path), *dot = strrchr(base, '.');
     char name[NAME_MAX + 1];
     snprintf(name, sizeof name, "%.*s", dot && dot > base ? (int)(dot - base) : NAME_MAX, base);
     return scene_name_after(scene, name, path, error);
@@ -58,7 +57,7 @@ static Status load(Sim *sim, const char *source, Error *error)
     TRY(name_after_file(&sim->scene, source, error));
     if (is_checkpoint(source))
         return checkpoint_read(source, sim, error);
-    if (path_ends_in(source, ".ini"))
+    if (path_has_extension(source, ".ini"))
         return scene_file_read(source, &sim->scene, error);
     KeyRef file = key_named("grains.file", "");
     return scene_set(&sim->scene, &file, source, "", error);

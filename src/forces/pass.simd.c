@@ -162,17 +162,18 @@ INLINE Tally evaluate_in(const Pass *pass, const Cell *cell, const Tile *tile, i
     Contacts contacts = {.motion = motion,
                          .sums = tile->sums,
                          .own_places = (uint32_t)(cell->blocks * GRAIN_BLOCK),
-                         .spare = (uint32_t)((cell->blocks + cell->halo_count) * GRAIN_BLOCK),
                          .k = pass->k,
                          .gamma = pass->gamma};
     Tally tally = {.strayed = load_own(&streams, pass->drifted, cell, motion, contacts.sums, dim)};
     if (tally.strayed)
         return tally;
     load_halo(&streams, cell, motion, contacts.sums, dim);
-    motion[contacts.spare] = (Motion){0};
-    size_t touching = sift(&contacts, cell->far.at, cell->far.count, tile->touching, dim);
+    motion[cell_spare_place(cell)] = (Motion){0};
+    Pairs touching = {.at = tile->touching};
+    sift(motion, &cell->far, &touching, dim);
+    pairs_pad(&touching, cell);
     tally.elastic = press(&contacts, cell->near.at, cell->near.count, dim);
-    tally.elastic += press(&contacts, tile->touching, touching, dim);
+    tally.elastic += press(&contacts, touching.at, touching.count, dim);
     apply_pull(&pass->pull, cell, contacts.sums, dim);
     finish(&streams, pass->gravity_age, cell, contacts.sums, &tally, dim);
     return tally;

@@ -79,74 +79,84 @@ INLINE Lanes energy_shares(const Pair pairs[LANES], uint32_t own_places)
 typedef struct {
     const Motion *motion;
     Quad *sums;
-    uint32_t own_places, spare; // the spare place has no radius, and pads a list
+    uint32_t own_places;
     double k, gamma;
 } Contacts;
 
-// Returns each contact's spring force times its overlap.
-INLINE Lanes press_lanes(const Contacts *contacts, const Pair pairs[LANES], int dim)
+// A contact is one long chain of loads, square roots and stores. Taken in three short loops over a
+// batch, many are in flight at once.
+enum { BATCH_VECTORS = 16, BATCH_PAIRS = BATCH_VECTORS * LANES };
+
+typedef struct {
+    Lanes apart[3], distance, radii, parting;
+    Lanes total, inelastic; // forces over the distance
+} Touch;
+
+INLINE void measure_touch(const Motion *motion, const Pair pairs[LANES], Touch *touch, int dim)
 {
-    Separation separation = separate(contacts->motion, pairs, dim);
-    Lanes distance = lanes_sqrt(separation.squared), inverse = 1 / distance;
-    Lanes overlap = separation.radii - distance;
-    Lanes speed = parting(contacts->motion, pairs, separation.apart, dim) * inverse;
-    NormalForce force = kelvin_voigt(contacts->k, contacts->gamma, overlap, speed);
-    Lanes total = force.total * inverse, inelastic = (force.total - force.spring) * inverse;
+    Separation separation = separate(motion, pairs, dim);
+    FOR_AXES (axis, dim)
+        touch->apart[axis] = separation.apart[axis];
+    touch->distance = lanes_sqrt(separation.squared);
+    touch->radii = separation.radii;
+    touch->parting = parting(motion, pairs, separation.apart, dim);
+}
+
+// Returns each contact's spring force times its overlap.
+INLINE Lanes apply_law(double k, double gamma, Touch *touch)
+{
+    Lanes inverse = 1 / touch->distance, overlap = touch->radii - touch->distance;
+    NormalForce force = kelvin_voigt(k, gamma, overlap, touch->parting * inverse);
+    touch->total = force.total * inverse;
+    touch->inelastic = (force.total - force.spring) * inverse;
+    return force.spring * overlap;
+}
+
+INLINE void spread_touch(Quad *sums, const Pair pairs[LANES], const Touch *touch, int dim)
+{
     Lanes components[8] = {0};
     FOR_AXES (axis, dim) {
-        components[axis] = total * separation.apart[axis];
-        components[dim + axis] = inelastic * separation.apart[axis];
+        components[axis] = touch->total * touch->apart[axis];
+        components[dim + axis] = touch->inelastic * touch->apart[axis];
     }
-    exchange(contacts->sums, pairs, components, dim);
-    return force.spring * overlap * energy_shares(pairs, contacts->own_places);
+    exchange(sums, pairs, components, dim);
 }
 
-INLINE void pad_pairs(const Pair *pairs, size_t count, uint32_t spare, Pair padded[LANES])
-{
-    FOR_LANES (lane)
-        padded[lane] = (size_t)lane < count ? pairs[lane] : (Pair){spare, spare};
-}
-
-// Adds the pairs' forces to the sums, and returns their elastic energy.
+// Adds the forces of a padded list to the sums, and returns their elastic energy.
 INLINE double press(const Contacts *contacts, const Pair *pairs, size_t count, int dim)
 {
     Lanes energy = {0};
-    size_t p = 0;
-    for (; p + LANES <= count; p += LANES)
-        energy += press_lanes(contacts, pairs + p, dim);
-    if (p < count) {
-        Pair rest[LANES];
-        pad_pairs(pairs + p, count - p, contacts->spare, rest);
-        energy += press_lanes(contacts, rest, dim);
+    Touch touches[BATCH_VECTORS];
+    for (size_t left = (count + LANES - 1) / LANES, vectors = 0; left > 0; left -= vectors) {
+        vectors = left < BATCH_VECTORS ? left : BATCH_VECTORS;
+        for (size_t v = 0; v < vectors; v++)
+            measure_touch(contacts->motion, pairs + v * LANES, &touches[v], dim);
+        for (size_t v = 0; v < vectors; v++)
+            energy += apply_law(contacts->k, contacts->gamma, &touches[v]) *
+                      energy_shares(pairs + v * LANES, contacts->own_places);
+        for (size_t v = 0; v < vectors; v++)
+            spread_touch(contacts->sums, pairs + v * LANES, &touches[v], dim);
+        pairs += BATCH_PAIRS;
     }
     return HERTZ_ENERGY_FACTOR * lanes_sum(energy);
 }
 
-INLINE Pair *sift_lanes(const Motion *motion, const Pair pairs[LANES], Pair *touching, int dim)
+// Copies out the pairs of a padded list that touch, which is far cheaper than pressing them all.
+INLINE void sift(const Motion *motion, const Pairs *pairs, Pairs *touching, int dim)
 {
-    Separation separation = separate(motion, pairs, dim);
-    unsigned bits = lanes_bits(separation.squared < separation.radii * separation.radii);
-    FOR_LANES (lane) {
-        *touching = pairs[lane];
-        touching += bits >> lane & 1;
+    size_t count = 0;
+    for (size_t first = 0; first < pairs->count; first += BATCH_PAIRS) {
+        const Pair *batch = pairs->at + first;
+        size_t size = pairs->count - first < BATCH_PAIRS ? pairs->count - first : BATCH_PAIRS;
+        uint64_t bits = 0;
+        for (size_t p = 0; p < size; p += LANES) {
+            Separation separation = separate(motion, batch + p, dim);
+            bits |= (uint64_t)lanes_bits(separation.squared < separation.radii * separation.radii) << p;
+        }
+        for (; bits; bits &= bits - 1)
+            touching->at[count++] = batch[__builtin_ctzll(bits)];
     }
-    return touching;
-}
-
-// Copies out the pairs that touch, which is far cheaper than pressing all. Returns their count.
-INLINE size_t sift(const Contacts *contacts, const Pair *pairs, size_t count, Pair *touching,
-                   int dim)
-{
-    Pair *end = touching;
-    size_t p = 0;
-    for (; p + LANES <= count; p += LANES)
-        end = sift_lanes(contacts->motion, pairs + p, end, dim);
-    if (p < count) {
-        Pair rest[LANES];
-        pad_pairs(pairs + p, count - p, contacts->spare, rest);
-        end = sift_lanes(contacts->motion, rest, end, dim);
-    }
-    return (size_t)(end - touching);
+    touching->count = count;
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "io/checkpoint_chunk.h"
 #include "io/checkpoint_state.h"
-#include "io/scene_path.h"
+#include "io/path.h"
 
 enum { LONGEST_SETTING = 1 << 16 };
 
@@ -17,7 +17,7 @@ typedef struct {
 
 bool is_checkpoint(const char *path)
 {
-    return path_ends_in(path, ".rubble") || has_checkpoint_signature(path);
+    return path_has_extension(path, ".rubble") || has_checkpoint_signature(path);
 }
 
 static Status misshapen(const Reading *reading, Error *error)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/decimal.h"
 #include "io/atomic_file.h"
 #include "io/ini.h"
 #include "io/scene_path.h"
@@ -84,8 +85,8 @@ static void write_changes(FILE *stream, const Writing *writing)
         count = scene_batch_size(scene, first);
         if (changes->skipped)
             continue;
-        char time[VALUE_TEXT_SIZE];
-        format_number(changes->time, time, sizeof time);
+        char time[DECIMAL_SIZE];
+        decimal_write(time, changes->time);
         fprintf(stream, "\n[at %s]\n", time);
         if (pinned && batch_sets(changes, count, NULL)) {
             write_autos(stream, writing, changes, count);

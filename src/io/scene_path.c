@@ -3,19 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-bool path_ends_in(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
+#include "io/path.h"
 
 Status path_beside(const char *scene, const char *path, char joined[PATH_MAX], Error *error)
 {
-    const char *slash = strrchr(scene, '/');
-    int folder = slash && *path != '/' ? (int)(slash + 1 - scene) : 0;
-    if (snprintf(joined, PATH_MAX, "%.*s%s", folder, scene, path) >= PATH_MAX)
+    if (!path_format(joined, "%.*s%s", *path == '/' ? 0 : path_folder_length(scene), scene, path))
         return BAD_INPUT(error, "the file's path is over %d bytes; shorten it", PATH_MAX - 1);
     return RUBBLE_OK;
 }

@@ -6,8 +6,6 @@
 
 #include "base/error.h"
 
-// In any letter case. `extension` includes its dot.
-bool path_ends_in(const char *path, const char *extension);
 // Where `path` leads when it is written in the file `scene`.
 Status path_beside(const char *scene, const char *path, char joined[PATH_MAX], Error *error);
 // How to write `path` in the file `scene`: relative if it lies under the same folder, else in full.

@@ -63,7 +63,7 @@
     ROW(grains, frame, INTEGER, NONE, "-1", BETWEEN(-1e15, 1e15), 0,                               \
         "The file's frame, counting from 0, or back from -1 for the last.")                        \
     ROW(grains, fill, NUMBER, NONE, "auto", BETWEEN(1e-12, 1), AUTO,                               \
-        "The share of a round cloud that its grains fill; auto is 0.2 in 2D and 0.06 in 3D.")      \
+        "The share of a round cloud that its grains fill; auto is 0.1 in 2D and 0.025 in 3D.")     \
     ROW(grains, box, VECTOR, LENGTH, "none", FROM(0), OPTIONAL,                                    \
         "The sides of a box to scatter the grains in, in place of a round cloud.")                 \
     ROW(grains, position, VECTOR, LENGTH, "auto", ANY, AUTO,                                       \

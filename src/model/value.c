@@ -2,22 +2,12 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-// ---- Text out ----
+#include "base/decimal.h"
 
-int format_number(double number, char *text, size_t size)
-{
-    int length = 0;
-    for (int digits = 15; digits <= 17; digits++) {
-        length = snprintf(text, size, "%.*g", digits, number);
-        if (strtod(text, NULL) == number)
-            break;
-    }
-    return length;
-}
+// ---- Text out ----
 
 // The choice at `index`, with its length through `length`; NULL past the last.
 static const char *choice_at(const Key *key, int index, size_t *length)
@@ -42,12 +32,9 @@ const char *value_format(const Key *key, const Value *value, char buffer[VALUE_T
         snprintf(buffer, VALUE_TEXT_SIZE, "%.*s", (int)length, choice ? choice : "");
         return buffer;
     }
-    for (size_t i = 0; i < value->numbers.count; i++) {
-        const char *separator = i == 0 ? "" : key->type == TYPE_RANGE ? ".." : " ";
-        length += (size_t)snprintf(buffer + length, VALUE_TEXT_SIZE - length, "%s", separator);
-        length +=
-            (size_t)format_number(value->numbers.at[i], buffer + length, VALUE_TEXT_SIZE - length);
-    }
+    char *end = decimal_write(buffer, value->numbers.at[0]);
+    for (size_t i = 1; i < value->numbers.count; i++)
+        end = decimal_write(stpcpy(end, key->type == TYPE_RANGE ? ".." : " "), value->numbers.at[i]);
     return buffer;
 }
 

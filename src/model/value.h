@@ -4,7 +4,7 @@
 
 #include "model/keys.h"
 
-enum { VALUE_TEXT_SIZE = 256 };
+enum { VALUE_TEXT_SIZE = 320 };
 
 // No numbers and no text is "auto" or "none".
 typedef struct {
@@ -20,8 +20,6 @@ bool value_equal(const Value *a, const Value *b);
 
 // Text that parses back to exactly this value: in `buffer`, or the value's own text.
 const char *value_format(const Key *key, const Value *value, char buffer[VALUE_TEXT_SIZE]);
-// The fewest digits that read back exactly. Returns the length.
-int format_number(double number, char *text, size_t size);
 // What the key accepts, for people.
 void value_describe(const Key *key, char text[VALUE_TEXT_SIZE]);
 

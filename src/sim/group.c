@@ -6,7 +6,7 @@
 
 double cloud_fill(const GroupParams *params, int dim)
 {
-    return !isnan(params->fill) ? params->fill : dim == 2 ? 0.2 : 0.06;
+    return !isnan(params->fill) ? params->fill : dim == 2 ? 0.1 : 0.025;
 }
 
 // Inverts the distribution whose density goes as r^-slope.

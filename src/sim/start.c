@@ -102,7 +102,7 @@ static Status open_budget(Sim *sim, Error *error)
 {
     RunState *state = &sim->state;
     state->start = take_census(&sim->grains);
-    state->settling_time = settling_time(&sim->params, &state->start);
+    state->settling_time = settling_time(&sim->params, &state->start, sim->grains.count);
     TRY(sim_retune(sim, error));
     state->first_tuning = state->tuning;
     TRY(sim_refresh(sim, error));

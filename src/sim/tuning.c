@@ -13,8 +13,9 @@
 #define MOST_EVERY 32.0
 #define RISKY_STEP 2.0      // times the safe one
 #define IDLE_SPEED "1 mm/s" // where nothing sets a speed
-#define CLOUD_FALLS 3.0     // free falls of the cloud, and then of the pile, until all is settled
-#define PILE_FALLS 8.0
+#define CLOUD_FALLS 1.2 // free falls of the cloud, and then of the pile, until all is settled
+#define PILE_FALLS 1.5
+#define FEW_GRAINS 100.0 // this many take twice as long, since they bounce and orbit more
 #define CROSSINGS 4.0
 
 static double escape_speed(double G, const Census *census)
@@ -153,11 +154,12 @@ static double free_fall(double G, double mass, double radius)
     return M_PI / 2 * sqrt(radius * radius * radius / (2 * G * mass));
 }
 
-double settling_time(const Params *params, const Census *start)
+double settling_time(const Params *params, const Census *start, size_t count)
 {
     double G = params->gravity_G;
     if (G == 0 || start->speed_range > 4 * escape_speed(G, start))
         return two_digits(CROSSINGS * start->extent / hardest_speed(params, start));
-    return two_digits(CLOUD_FALLS * free_fall(G, start->mass, start->extent) +
-                      PILE_FALLS * free_fall(G, start->mass, start->pile_radius));
+    double falling = CLOUD_FALLS * free_fall(G, start->mass, start->extent) +
+                     PILE_FALLS * free_fall(G, start->mass, start->pile_radius);
+    return two_digits(falling * (1 + sqrt(FEW_GRAINS / (double)count)));
 }

@@ -30,7 +30,7 @@ Tuning tune(const Params *params, const Conditions *conditions);
 void tuning_warn(const Params *params, const Tuning *tuning, const Census *census,
                  Warnings *warnings);
 // The time by which the starting grains will have settled, or met and parted.
-double settling_time(const Params *params, const Census *start);
+double settling_time(const Params *params, const Census *start, size_t count);
 // Rounds down to two digits, for a value that people read or type.
 double two_digits(double value);
 

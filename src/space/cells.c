@@ -69,6 +69,8 @@ static void search_task(void *context, size_t index, int worker)
     Cell cell = building->cells->at[index];
     if (!scratch->halo_index || !building->kernels->search_cell(&building->search, &cell, scratch))
         atomic_store(&building->failed, true);
+    pairs_pad(&cell.near, &cell);
+    pairs_pad(&cell.far, &cell);
     building->cells->at[index] = cell;
 }
 
@@ -76,7 +78,7 @@ static void add_up(Cells *cells)
 {
     cells->pairs = cells->tests = cells->most_places = cells->most_far = 0;
     for (const Cell *cell = cells->at; cell < cells->at + cells->count; cell++) {
-        size_t places = (cell->blocks + cell->halo_count) * GRAIN_BLOCK;
+        size_t places = cell_spare_place(cell);
         cells->pairs += cell->near.count + cell->far.count;
         cells->tests += cell->tests;
         cells->most_places = places > cells->most_places ? places : cells->most_places;

@@ -15,13 +15,13 @@ typedef struct {
     uint32_t first, second;
 } Pair;
 
-// There is room for PAIR_SLACK more after the last, so that kernels can read whole vectors.
+// After the last come PAIR_SLACK pairs that never touch, so that kernels can read whole vectors.
 typedef struct {
     Pair *at;
     size_t count, capacity;
 } Pairs;
 
-enum { PAIR_SLACK = 8 };
+enum { PAIR_SLACK = 4 };
 
 typedef struct {
     size_t first_block, blocks;
@@ -48,6 +48,18 @@ void cells_free(Cells *cells);
 static inline size_t cell_block(const Cell *cell, size_t index)
 {
     return index < cell->blocks ? cell->first_block + index : cell->halo[index - cell->blocks];
+}
+
+// The place after the halo. Its record has no radius.
+static inline uint32_t cell_spare_place(const Cell *cell)
+{
+    return (uint32_t)((cell->blocks + cell->halo_count) * GRAIN_BLOCK);
+}
+
+static inline void pairs_pad(Pairs *pairs, const Cell *cell)
+{
+    for (size_t p = 0; p < PAIR_SLACK && pairs->count > 0; p++)
+        pairs->at[pairs->count + p] = (Pair){cell_spare_place(cell), cell_spare_place(cell)};
 }
 
 typedef void PairVisitor(void *context, size_t i, size_t j);
