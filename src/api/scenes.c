@@ -8,8 +8,8 @@
 #include "base/embedded.h"
 #include "base/spelling.h"
 #include "io/checkpoint.h"
-#include "io/scene_file.h"
 #include "io/path.h"
+#include "io/scene_file.h"
 
 const char *rubble_scene_name(size_t index)
 {

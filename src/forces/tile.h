@@ -151,7 +151,8 @@ INLINE void sift(const Motion *motion, const Pairs *pairs, Pairs *touching, int 
         uint64_t bits = 0;
         for (size_t p = 0; p < size; p += LANES) {
             Separation separation = separate(motion, batch + p, dim);
-            bits |= (uint64_t)lanes_bits(separation.squared < separation.radii * separation.radii) << p;
+            bits |= (uint64_t)lanes_bits(separation.squared < separation.radii * separation.radii)
+                    << p;
         }
         for (; bits; bits &= bits - 1)
             touching->at[count++] = batch[__builtin_ctzll(bits)];

@@ -25,6 +25,8 @@
         "Velocity Verlet (one force evaluation a step) or classical Runge-Kutta (four).")          \
     ROW(time, dt, NUMBER, TIME, "auto", POSITIVE, LIVE | TUNES | AUTO,                             \
         "The step; auto puts 15 steps in the shortest likely contact.")                            \
+    ROW(time, advice, CHOICE, NONE, "on", ONE_OF("off on"), LIVE | SHOWN,                          \
+        "Whether a step that is too long draws a warning; off suits a scene that means it.")       \
     ROW(time, until, NUMBER, TIME, "auto", FROM(0), LIVE | SHOWN | AUTO,                           \
         "Where a run without a window stops; auto is long enough for a cloud to settle.")          \
     ROW(gravity, G, NUMBER, GRAVITY, "6.67430e-11 m3/(kg s2)", FROM(0), LIVE | TUNES | PULLS,      \

@@ -34,7 +34,8 @@ const char *value_format(const Key *key, const Value *value, char buffer[VALUE_T
     }
     char *end = decimal_write(buffer, value->numbers.at[0]);
     for (size_t i = 1; i < value->numbers.count; i++)
-        end = decimal_write(stpcpy(end, key->type == TYPE_RANGE ? ".." : " "), value->numbers.at[i]);
+        end =
+            decimal_write(stpcpy(end, key->type == TYPE_RANGE ? ".." : " "), value->numbers.at[i]);
     return buffer;
 }
 

@@ -13,7 +13,7 @@
 #define MOST_EVERY 32.0
 #define RISKY_STEP 2.0      // times the safe one
 #define IDLE_SPEED "1 mm/s" // where nothing sets a speed
-#define CLOUD_FALLS 1.2 // free falls of the cloud, and then of the pile, until all is settled
+#define CLOUD_FALLS 1.2     // free falls of the cloud, and then of the pile, until all is settled
 #define PILE_FALLS 1.5
 #define FEW_GRAINS 100.0 // this many take twice as long, since they bounce and orbit more
 #define CROSSINGS 4.0
@@ -135,10 +135,10 @@ void tuning_warn(const Params *params, const Tuning *tuning, const Census *censu
     char unit[UNIT_NAME_SIZE];
     unit_name((Dimension)DIM_TIME, params->world_units, unit);
     double contact = tuning->hardest.duration, advice = two_digits(tuning->safe_dt);
-    if (tuning->dt > contact)
+    if (params->time_advice && tuning->dt > contact)
         warn(warnings, "dt = %g %s is longer than a contact (%.2g %s); use --dt %g or --dt auto",
              tuning->dt, unit, contact, unit, advice);
-    else if (tuning->dt > RISKY_STEP * tuning->safe_dt)
+    else if (params->time_advice && tuning->dt > RISKY_STEP * tuning->safe_dt)
         warn(warnings,
              "dt = %g %s is too long for these grains at this k and gamma, so energy will not be "
              "kept; use --dt %g or --dt auto",
