@@ -1,7 +1,7 @@
 // A circle lit as a rough sphere.
 in vec2 place;
-flat in vec3 sunlit, skylit;
-flat in vec2 detail;
+flat in vec3 sunlit, skylit, markings;
+flat in float radius;
 
 uniform vec3 sun;
 uniform float roughness;
@@ -18,13 +18,16 @@ vec3 wave(vec3 phase)
 void main()
 {
     float squared = dot(place, place);
-    float cover = clamp((1.0 - sqrt(squared)) * detail.x + 0.5, 0.0, 1.0);
+    float cover = clamp((1.0 - sqrt(squared)) * radius + 0.5, 0.0, 1.0);
     vec3 normal = vec3(place.x, -place.y, sqrt(max(1.0 - squared, 0.0)));
 
-    // Lumps, which fade out where they would be finer than the pixels.
-    vec3 lumps = wave(0.62 * normal.yzx + 0.31 * normal.zxy + detail.y * vec3(17.0, 41.0, 73.0));
-    lumps += 0.55 * wave(1.45 * normal.zxy + 0.3 * lumps.yzx);
-    normal += lumps * roughness * clamp(0.12 * detail.x - 0.3, 0.0, 1.0);
+    // Lumps. They are costly, so small grains do without.
+#ifdef ROUGH
+    vec3 turned = normal.x * markings + normal.y * markings.yzx + normal.z * markings.zxy;
+    vec3 lumps = wave(0.8 * turned + 5.0 * markings);
+    lumps += 0.7 * wave(1.9 * turned.zxy + 0.28 * lumps.yzx);
+    normal += lumps * roughness;
+#endif
 
     float facing = clamp(0.9 * dot(normal, sun) + 0.1, 0.0, 1.0);
     vec3 light = sunlit * facing * (0.45 + 0.55 * facing) + skylit * (0.45 + 0.55 * abs(normal.z));

@@ -7,7 +7,8 @@ uniform int corners;
 
 out vec2 place; // from the centre, in radii
 flat out vec3 sunlit, skylit;
-flat out vec2 detail; // radius in pixels, and markings
+flat out vec3 markings; // a direction of its own
+flat out float radius;  // in pixels
 
 void main()
 {
@@ -18,7 +19,9 @@ void main()
 
     // Light adds up on the squares of the colours.
     vec4 rock = unpack_colour(colour);
-    sunlit = rock.rgb * rock.rgb * light.x * vec3(1.22, 1.14, 1.02);
-    skylit = rock.rgb * rock.rgb * light.y * vec3(0.13, 0.16, 0.23);
-    detail = vec2(circle.z, rock.a);
+    sunlit = rock.rgb * rock.rgb * light.x * vec3(1.78, 1.62, 1.40);
+    skylit = rock.rgb * rock.rgb * light.y * vec3(0.07, 0.10, 0.17);
+    float twist = 900.0 * rock.a;
+    markings = vec3(0.25, cos(twist), sin(twist));
+    radius = circle.z;
 }

@@ -92,6 +92,20 @@ Label number_label(double value)
     return label("%ge%ld", strtod(printed.text, NULL), strtol(exponent + 1, NULL, 10));
 }
 
+Label unit_label(const char *unit)
+{
+    static const char *const forms[][2] = {
+        {"m^0.5", "√m"}, {"m2", "m²"}, {"m3", "m³"}, {"h2", "h²"}, {"s2", "s²"}};
+    Label result = label("%s", unit);
+    for (size_t form = 0; form < COUNT_OF(forms); form++) {
+        const char *found = strstr(result.text, forms[form][0]);
+        if (found)
+            result = label("%.*s%s%s", (int)(found - result.text), result.text, forms[form][1],
+                           found + strlen(forms[form][0]));
+    }
+    return result;
+}
+
 Label quantity_label(double value, const char *unit)
 {
     return *unit && isfinite(value) ? label("%s %s", number_label(value).text, unit)

@@ -83,6 +83,8 @@ void report(const char *text);
 Label label(const char *format, ...) PRINTF_LIKE(1, 2);
 // Three significant digits, and a dash for what is not a number.
 Label number_label(double value);
+// From the library's spelling, "t/(m^0.5 h2)", to "t/(√m h²)".
+Label unit_label(const char *unit);
 Label quantity_label(double value, const char *unit);
 Label percent_label(double fraction);
 // A whole number with its thousands set apart.

@@ -43,6 +43,7 @@ static void measure_window(Window *window)
     SDL_GL_GetDrawableSize(window->screen.window, &surface->width, &surface->height);
     float density = (float)surface->width / fmaxf(1, (float)units);
     surface->scale = lab_scale(&window->lab.view, surface->width, surface->height, density);
+    surface->frugal = window->screen.in_software;
     window->points = density / surface->scale;
 }
 

@@ -4,7 +4,8 @@
 
 static const double MARGIN = 1.2; // the view's width over the action's
 // How long the camera takes to cover most of the way, in seconds.
-static const double PANNING = 0.45, WIDENING = 0.35, CLOSING_IN = 0.9, CHASING = 0.08;
+static const double PANNING = 0.45, WIDENING = 0.35, CHASING = 0.08;
+static const double CLOSING_IN = 5; // slow, or a collapse would not be seen to shrink
 static const size_t FEW_GRAINS = 16;
 static const float CUT_TURN = 0.6f; // radians from facing the camera, so that the face shows depth
 
@@ -13,16 +14,19 @@ static double share_covered(double seconds, double time_scale)
     return 1 - exp(-seconds / time_scale);
 }
 
-static double ease_width(const Camera *camera, const Cloud *cloud, double seconds)
+static double ease_width(const Camera *camera, const Frame *frame, double seconds)
 {
+    const Cloud *cloud = frame->clouds;
     double wanted = 2 * MARGIN * cloud->focus.radius;
     if (!camera->placed)
         return wanted;
-    // A few bodies on orbits would make the view pump in and out.
-    if (cloud->count <= FEW_GRAINS && wanted < camera->width && wanted > camera->width / 20)
+    double spare = camera->width / wanted;
+    if (spare < 1 || camera->hurried)
+        return camera->width / pow(spare, share_covered(seconds, WIDENING));
+    // A paused picture holds still, and a few bodies on orbits would make it pump in and out.
+    if (frame->status.paused || (cloud->count <= FEW_GRAINS && spare < 20))
         return camera->width;
-    double share = share_covered(seconds, wanted > camera->width ? WIDENING : CLOSING_IN);
-    return camera->width * pow(wanted / camera->width, share);
+    return camera->width / pow(spare, share_covered(seconds, CLOSING_IN / fmax(1, spare - 2)));
 }
 
 bool camera_ease(Camera *camera, const Frame *frame, const View *view, const double *followed,
@@ -39,8 +43,9 @@ bool camera_ease(Camera *camera, const Frame *frame, const View *view, const dou
 
     double width = view->of[VIEW_WIDTH];
     if (isnan(width))
-        width = ease_width(camera, cloud, seconds);
-    bool moving = isnan(view->of[VIEW_WIDTH]) && fabs(width / camera->width - 1) > 2e-3 * seconds;
+        width = ease_width(camera, frame, seconds);
+    bool moving = isnan(view->of[VIEW_WIDTH]) && fabs(width / camera->width - 1) > 4e-3 * seconds;
+    camera->hurried &= moving || seconds == 0;
     camera->width = clamp(width, 1e-30, 1e30);
 
     double left =

@@ -8,6 +8,7 @@ typedef struct {
     double centre[3];
     double width; // spans the picture's shorter side, at the centre's depth
     bool placed;
+    bool hurried; // to the width that fits, as when the user asks for it
 } Camera;
 
 // Float positions are those of a cloud. Depth grows towards the eye, from 0 at the centre.

@@ -102,12 +102,13 @@ void screen_close(Screen *screen)
     SDL_Quit();
 }
 
-static void attach(GLuint program, GLenum kind, const unsigned char *source, Message *why)
+static void attach(GLuint program, GLenum kind, const char *defines, const unsigned char *source,
+                   Message *why)
 {
-    const char *parts[] = {(const char *)embedded_common_glsl, (const char *)source};
+    const char *parts[] = {(const char *)embedded_common_glsl, defines, (const char *)source};
     GLuint shader = glCreateShader(kind);
     GLint compiled;
-    glShaderSource(shader, 2, parts, NULL);
+    glShaderSource(shader, COUNT_OF(parts), parts, NULL);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (!compiled)
@@ -116,13 +117,14 @@ static void attach(GLuint program, GLenum kind, const unsigned char *source, Mes
     glDeleteShader(shader);
 }
 
-GLuint program_make(const unsigned char *vertex, const unsigned char *fragment, Message *why)
+GLuint program_make(const char *defines, const unsigned char *vertex, const unsigned char *fragment,
+                    Message *why)
 {
     GLuint program = glCreateProgram();
     GLint linked;
     Message log = {""};
-    attach(program, GL_VERTEX_SHADER, vertex, &log);
-    attach(program, GL_FRAGMENT_SHADER, fragment, &log);
+    attach(program, GL_VERTEX_SHADER, defines, vertex, &log);
+    attach(program, GL_FRAGMENT_SHADER, defines, fragment, &log);
     glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (linked)

@@ -23,10 +23,12 @@ void screen_close(Screen *screen);
 typedef struct {
     int width, height;
     float scale;
+    bool frugal; // every pixel costs, as in software, so the sky is left plain
 } Surface;
 
-// 0 on failure.
-GLuint program_make(const unsigned char *vertex, const unsigned char *fragment, Message *why);
+// `defines` is GLSL that stands before both shaders. 0 on failure.
+GLuint program_make(const char *defines, const unsigned char *vertex, const unsigned char *fragment,
+                    Message *why);
 void program_use(GLuint program, const Surface *surface);
 // A texture that is read texel by texel. It is left bound.
 GLuint texture_make(void);

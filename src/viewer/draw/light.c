@@ -3,14 +3,14 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
-const float SUN[3] = {-0.62f, 0.50f, 0.605f};
+const float SUN[3] = {-0.68f, 0.50f, 0.536f};
 
 // These are chosen for the look.
 static const float REACH = 1.5f;           // of the grid, in radii of the action
 static const float FINEST_CELL = 2.8f;     // in mean radii
 static const float PACKED = 0.6f;          // the fill of a settled pile
-static const float SOLID_DIMMING = 0.95f;  // by one full cell, in 3D
-static const float FLAT_DIMMING = 0.95f;   // by a full path of the action's radius, in 2D
+static const float SOLID_DIMMING = 2.2f;   // by one full cell, in 3D
+static const float FLAT_DIMMING = 1.25f;   // by a full path of the action's radius, in 2D
 static const size_t MOST_GRAINS = 1 << 17; // that are summed; the rest are like them
 
 // The cell at the low corner of a place and the place within it. NULL outside the grid.
@@ -107,7 +107,7 @@ void light_at(const Light *light, const float *grain, float *sun, float *sky)
     float part[3], fill = 0;
     *sun = *sky = 1;
     // Taken a little sunward, or a grain would stand in its own blurred shadow.
-    const LightCell *low = locate(light, grain, 0.4f, part);
+    const LightCell *low = locate(light, grain, 0.6f, part);
     if (!low)
         return;
     *sun = 0;

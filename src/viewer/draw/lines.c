@@ -16,15 +16,16 @@ void trails_update(Trails *trails, const Cloud *cloud, double time, double span)
     while (cloud->sample_count > stride * TRAIL_GRAINS)
         stride *= 2;
     size_t grains = (cloud->sample_count + stride - 1) / stride;
+    // A few bodies get trails that are finer, and last longer.
+    bool few = grains <= TRAIL_POINTS / MOST_MOMENTS;
+    double apart = span / (double)CROWD_MOMENTS / (few ? 4 : 1);
     if (grains != trails->grains || stride != trails->stride || time < trails->time)
         trails->moments = 0;
-    if (!grains ||
-        (trails->moments &&
-         time < trails->time + span / (double)(grains > 16 ? CROWD_MOMENTS : 4 * CROWD_MOMENTS)))
+    if (!grains || (trails->moments && time < trails->time + apart))
         return;
     trails->grains = grains;
     trails->stride = stride;
-    trails->length = grains > 16 ? CROWD_MOMENTS : MOST_MOMENTS;
+    trails->length = few ? MOST_MOMENTS : CROWD_MOMENTS;
     trails->time = time;
     trails->newest = (trails->newest + 1) % trails->length;
     trails->moments += trails->moments < trails->length;
@@ -98,10 +99,11 @@ void chains_draw(Canvas *canvas, const Cloud *cloud, const Lens *lens)
         Spot from, to;
         if (load < least || !find_ends(lens, chain, &from, &to))
             continue;
-        float width = clampf(0.16f * load, 0, 1) * clampf(grain, 4, 12);
+        float width = clampf(0.16f * load, 0, 1) * clampf(grain, 5, 7);
         // In 3D the far ones are dimmer, which gives the web its depth.
         float opacity = lens->nearness > 0 ? clampf(0.45f + 0.7f * from.depth / deep, 0.1f, 1) : 1;
-        canvas_line(canvas, (Point){from.x, from.y}, (Point){to.x, to.y}, width,
-                    colour_faded(scale_colour(BY_PRESSURE, 0.45f + 0.13f * load), opacity));
+        canvas_line(
+            canvas, (Point){from.x, from.y}, (Point){to.x, to.y}, width,
+            colour_faded(colour_mix(ACCENT, INK, clampf(0.2f * (load - 1.5f), 0, 1)), opacity));
     }
 }

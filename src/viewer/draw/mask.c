@@ -51,12 +51,19 @@ bool mask_hides(const Mask *mask, float x, float y, float radius)
     return true;
 }
 
-void mask_cover(Mask *mask, float x, float y, float radius)
+float mask_cover(Mask *mask, float x, float y, float radius)
 {
+    int before = 0, pixels = 0;
     Run rows = run_about(y, radius - 0.5f, mask->height);
     for (int row = rows.first; row < rows.end; row++) {
         Run run = chord(mask, x, y, radius - 0.5f, row);
-        for (int word = run.first / 64; word <= run.end / 64; word++)
-            mask->words[row * mask->row_words + word] |= bits_in_word(run, word);
+        pixels += run.end - run.first;
+        for (int word = run.first / 64; word <= run.end / 64; word++) {
+            uint64_t *covered = &mask->words[row * mask->row_words + word],
+                     bits = bits_in_word(run, word);
+            before += __builtin_popcountll(*covered & bits);
+            *covered |= bits;
+        }
     }
+    return pixels ? (float)before / (float)pixels : 0;
 }

@@ -14,7 +14,7 @@ typedef struct {
 bool mask_begin(Mask *mask, int width, int height);
 // Whether every pixel that the circle would touch is covered.
 bool mask_hides(const Mask *mask, float x, float y, float radius);
-// Covers the pixels that lie wholly inside the circle.
-void mask_cover(Mask *mask, float x, float y, float radius);
+// Covers the pixels that lie wholly inside the circle. Returns the share that were covered before.
+float mask_cover(Mask *mask, float x, float y, float radius);
 
 #endif

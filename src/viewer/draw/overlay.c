@@ -26,11 +26,6 @@ static Box card(Canvas *canvas, Box box, int rows)
     return inside;
 }
 
-static Label error_label(double error)
-{
-    return isfinite(error) ? label("%.1e", error) : number_label(error);
-}
-
 static void draw_readings(Canvas *canvas, const Frame *frame, Box box,
                           const double *frames_per_second)
 {
@@ -47,7 +42,7 @@ static void draw_readings(Canvas *canvas, const Frame *frame, Box box,
                                             : label("%.2f at %.2g %s", of[READ_RESTITUTION],
                                                     of[READ_IMPACT_SPEED], units->speed));
     overlay_row(canvas, &rows, "largest overlap", percent_label(of[READ_MAX_OVERLAP]));
-    overlay_row(canvas, &rows, "energy error", error_label(of[READ_ENERGY_ERROR]));
+    overlay_row(canvas, &rows, "energy error", number_label(of[READ_ENERGY_ERROR]));
     overlay_row(canvas, &rows, "grains", count_label((double)frame->clouds->count));
     overlay_row(canvas, &rows, "steps", count_label(of[READ_STEPS]));
     if (!frames_per_second)
@@ -72,7 +67,7 @@ static void draw_comparison(Canvas *canvas, const Frame *frame, Box whole, float
         if (overlay != OVERLAY_FULL)
             continue;
         Box rows = card(canvas, box, 4);
-        overlay_row(canvas, &rows, "energy error", error_label(readings->of[READ_ENERGY_ERROR]));
+        overlay_row(canvas, &rows, "energy error", number_label(readings->of[READ_ENERGY_ERROR]));
         overlay_row(canvas, &rows, "cost of a step",
                     quantity_label(1e6 * comparison->step_costs[side], "µs"));
         overlay_row(canvas, &rows, "dt",

@@ -12,8 +12,8 @@ bool painter_open(Painter *painter, Message *why)
     painter->font = font_create();
     if (!painter->font)
         return FAIL(why, "there is no memory for the font");
-    painter->shapes = program_make(embedded_canvas_vert, embedded_shape_frag, why);
-    painter->glyphs = program_make(embedded_canvas_vert, embedded_glyph_frag, why);
+    painter->shapes = program_make("", embedded_canvas_vert, embedded_shape_frag, why);
+    painter->glyphs = program_make("", embedded_canvas_vert, embedded_glyph_frag, why);
     glGenVertexArrays(1, &painter->vertex_array);
     glBindVertexArray(painter->vertex_array);
     glGenBuffers(1, &painter->buffer);

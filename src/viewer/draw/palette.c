@@ -8,9 +8,9 @@ static const Colour plasma[STOPS] = {0x4c02a1ffU, 0x8f0da4ffU, 0xc5407effU,
 static const Colour viridis[STOPS] = {0x463480ffU, 0x34618dffU, 0x23898effU,
                                       0x2eb37cffU, 0x8ed645ffU, 0xfde725ffU};
 static const Colour rocks[STOPS] = {0x7d7873ffU, 0x9a8b7bffU, 0xa89f96ffU,
-                                    0xb89c7cffU, 0xb9aa98ffU, 0xd9cbb6ffU};
+                                    0xb59e84ffU, 0xb9aa98ffU, 0xd9cbb6ffU};
 
-static Colour mix(Colour from, Colour to, float share)
+Colour colour_mix(Colour from, Colour to, float share)
 {
     Colour mixed = 0;
     for (int shift = 0; shift < 32; shift += 8) {
@@ -32,7 +32,7 @@ Colour scale_colour(Colouring colouring, float place)
                                                                               : viridis;
     float along = clampf(place, 0, 0.9999f) * (STOPS - 1);
     int stop = (int)along;
-    return mix(stops[stop], stops[stop + 1], along - (float)stop);
+    return colour_mix(stops[stop], stops[stop + 1], along - (float)stop);
 }
 
 void palette_make(Palette *palette, Colouring colouring, float low, float high)

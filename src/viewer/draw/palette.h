@@ -10,6 +10,7 @@ typedef uint32_t Colour; // 0xRRGGBBAA
 #define INK_SOFT 0x9aa5b8ffU
 #define INK_FAINT 0x6c778bffU
 #define INK_DARK 0x10141dffU
+#define NIGHT 0x060811ffU
 #define GROUND 0x11151effU
 #define SUNKEN 0x0a0d14ffU
 #define CARD 0x0d1119d0U
@@ -39,6 +40,7 @@ typedef struct {
     Colour steps[SCALE_STEPS];
 } Palette;
 
+Colour colour_mix(Colour from, Colour to, float share);
 Colour colour_faded(Colour colour, float opacity);
 // The colour at `place`, from 0 to 1, on a colouring's scale. Lightness rises along each.
 Colour scale_colour(Colouring colouring, float place);

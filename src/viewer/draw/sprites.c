@@ -4,9 +4,10 @@
 #include <string.h>
 
 // What shaders/grain.frag makes of full sun and sky, over a whole disc.
-static const float MEAN_SUN = 0.47f, MEAN_SKY = 0.14f;
+static const float MEAN_SUN = 0.6f, MEAN_SKY = 0.09f;
 // Deep shadow would falsify a colour scale, so those get less of it and more light from the sky.
-static const float SCALE_SHADOW = 0.7f, SCALE_SKY = 2.0f;
+static const float SCALE_SUN = 0.6f, SCALE_SHADOW = 0.8f, SCALE_SKY = 3.0f;
+static const float CREVICE = 0.85f; // the light that a wholly hidden grain loses
 
 static bool find_spot(const Sitting *sitting, const float *grain, Spot *spot)
 {
@@ -59,7 +60,7 @@ static size_t rank(Sprites *sprites, const Sitting *sitting)
 }
 
 static Sprite light_up(const Sprites *sprites, const Sitting *sitting, const float *grain,
-                       Spot spot)
+                       Spot spot, float openness)
 {
     Sprite sprite = {spot.x, spot.y, grain[GRAIN_RADIUS] * spot.scale,
                      1,      1,      palette_colour(sitting->palette, grain)};
@@ -67,11 +68,11 @@ static Sprite light_up(const Sprites *sprites, const Sitting *sitting, const flo
     if (rock || sitting->dim == 3)
         light_at(&sprites->light, grain, &sprite.sun, &sprite.sky);
     if (!rock) {
-        sprite.sun = 1 - SCALE_SHADOW * (1 - sprite.sun);
+        sprite.sun = SCALE_SUN * (1 - SCALE_SHADOW * (1 - sprite.sun));
         sprite.sky *= SCALE_SKY;
     }
-    sprite.sun *= sitting->exposure;
-    sprite.sky *= sitting->exposure;
+    sprite.sun *= openness * sitting->exposure;
+    sprite.sky *= openness * sitting->exposure;
     return sprite;
 }
 
@@ -96,7 +97,7 @@ static void add_flat(Sprites *sprites, const Sitting *sitting)
         const float *grain = cloud_grain(sitting->cloud, index);
         Spot spot;
         if (find_spot(sitting, grain, &spot))
-            add(sprites, light_up(sprites, sitting, grain, spot));
+            add(sprites, light_up(sprites, sitting, grain, spot, 1));
     }
 }
 
@@ -118,9 +119,11 @@ static void add_in_depth(Sprites *sprites, const Sitting *sitting)
             continue;
         if (mask_hides(&sprites->mask, spot.x, spot.y, radius))
             continue;
-        add(sprites, light_up(sprites, sitting, grain, spot));
-        if (radius >= DUST_RADIUS)
-            mask_cover(&sprites->mask, spot.x, spot.y, radius);
+        // A grain that is seen through a gap lies in a crevice.
+        float hidden =
+            radius < DUST_RADIUS ? 0 : mask_cover(&sprites->mask, spot.x, spot.y, radius);
+        add(sprites,
+            light_up(sprites, sitting, grain, spot, 1 - CREVICE * hidden * (2 - hidden) * hidden));
     }
 }
 

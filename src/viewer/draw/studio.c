@@ -9,13 +9,14 @@
 extern const unsigned char embedded_grain_vert[], embedded_grain_frag[], embedded_cover_vert[],
     embedded_sky_frag[], embedded_dust_frag[];
 
+static const float ROUGH_FROM = 5;          // pixels of radius
 static const float CHAINS_EXPOSURE = 0.22f; // the grains step back so that the chains show
 
 struct Studio {
     Painter painter;
     Canvas lines;
     Sprites sprites;
-    GLuint grain_program, sky_program, dust_program;
+    GLuint grain_program, rough_program, sky_program, dust_program;
     GLuint grain_array, grain_buffer, empty_array, dust_texture;
     int dust_width, dust_height;
     GLuint framebuffer, renderbuffer;
@@ -36,6 +37,8 @@ static void make_objects(Studio *studio)
     studio->dust_texture = texture_make();
     glGenFramebuffers(1, &studio->framebuffer);
     glGenRenderbuffers(1, &studio->renderbuffer);
+    glEnable(GL_SCISSOR_TEST);
+    glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
@@ -46,11 +49,13 @@ Studio *studio_create(Message *why)
         message_write(why, "there is no memory for drawing");
         return NULL;
     }
-    studio->grain_program = program_make(embedded_grain_vert, embedded_grain_frag, why);
-    studio->sky_program = program_make(embedded_cover_vert, embedded_sky_frag, why);
-    studio->dust_program = program_make(embedded_cover_vert, embedded_dust_frag, why);
-    if (!studio->grain_program || !studio->sky_program || !studio->dust_program ||
-        !painter_open(&studio->painter, why)) {
+    studio->grain_program = program_make("", embedded_grain_vert, embedded_grain_frag, why);
+    studio->rough_program =
+        program_make("#define ROUGH\n", embedded_grain_vert, embedded_grain_frag, why);
+    studio->sky_program = program_make("", embedded_cover_vert, embedded_sky_frag, why);
+    studio->dust_program = program_make("", embedded_cover_vert, embedded_dust_frag, why);
+    if (!studio->grain_program || !studio->rough_program || !studio->sky_program ||
+        !studio->dust_program || !painter_open(&studio->painter, why)) {
         studio_destroy(studio);
         return NULL;
     }
@@ -83,6 +88,27 @@ static void cover(const Studio *studio, GLuint program, const Surface *surface, 
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
+static void clear(const Surface *surface, Box box, Colour colour)
+{
+    clip_to(surface, box);
+    glClearColor((float)(colour >> 24) / 255, (float)(colour >> 16 & 255) / 255,
+                 (float)(colour >> 8 & 255) / 255, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+// Leaves drawing clipped to the box.
+static void draw_sky(const Studio *studio, const Surface *surface, Box box)
+{
+    if (surface->frugal) {
+        clear(surface, box, NIGHT);
+        return;
+    }
+    clip_to(surface, box);
+    glDisable(GL_BLEND);
+    cover(studio, studio->sky_program, surface, box_inset(box_scaled(box, surface->scale), -1, -1));
+    glEnable(GL_BLEND);
+}
+
 // Few and faint, so that they are not taken for grains.
 static void add_stars(Canvas *canvas, Box box)
 {
@@ -103,11 +129,13 @@ static void draw_grains(Studio *studio, const Surface *surface, bool rough)
     // Software renderers pay for each corner of a small circle, and each wasted pixel of a large
     // one.
     int corners = sprites->mean_radius < 5 ? 3 : sprites->mean_radius < 20 ? 4 : 8;
-    GLuint program = studio->grain_program;
+    GLuint program =
+        rough && sprites->mean_radius > ROUGH_FROM ? studio->rough_program : studio->grain_program;
     program_use(program, surface);
     glUniform1i(glGetUniformLocation(program, "corners"), corners);
     glUniform3fv(glGetUniformLocation(program, "sun"), 1, SUN);
-    glUniform1f(glGetUniformLocation(program, "roughness"), rough ? 0.085f : 0);
+    glUniform1f(glGetUniformLocation(program, "roughness"),
+                clampf(0.02f * (sprites->mean_radius - ROUGH_FROM), 0, 0.1f));
     glBindVertexArray(studio->grain_array);
     glBindBuffer(GL_ARRAY_BUFFER, studio->grain_buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(sprites->count * sizeof(Sprite)), sprites->first,
@@ -143,15 +171,12 @@ static void draw_side(Studio *studio, const Shot *shot, const Surface *surface, 
     const Cloud *cloud = &frame->clouds[side];
     const Camera *camera = &shot->stage->camera;
     Box pixels = box_scaled(box, surface->scale);
-    clip_to(surface, box);
-    glDisable(GL_BLEND);
-    cover(studio, studio->sky_program, surface, box_inset(pixels, -1, -1));
-    glEnable(GL_BLEND);
+    draw_sky(studio, surface, box);
 
     Lens lens = lens_make(camera, frame, shot->view, box);
     canvas_clear(&studio->lines);
     add_stars(&studio->lines, box);
-    trails_draw(&studio->lines, &shot->stage->trails[side], cloud, &lens);
+
     painter_paint(&studio->painter, &studio->lines, surface);
 
     Sitting sitting = {cloud,
@@ -166,6 +191,7 @@ static void draw_side(Studio *studio, const Shot *shot, const Surface *surface, 
     draw_dust(studio, surface);
 
     canvas_clear(&studio->lines);
+    trails_draw(&studio->lines, &shot->stage->trails[side], cloud, &lens);
     chains_draw(&studio->lines, cloud, &lens);
     painter_paint(&studio->painter, &studio->lines, surface);
 }
@@ -173,11 +199,7 @@ static void draw_side(Studio *studio, const Shot *shot, const Surface *surface, 
 static void draw_sides(Studio *studio, const Shot *shot, const Surface *surface, Box box)
 {
     glViewport(0, 0, surface->width, surface->height);
-    glDisable(GL_SCISSOR_TEST);
-    glClearColor((float)(GROUND >> 24) / 255, (float)(GROUND >> 16 & 255) / 255,
-                 (float)(GROUND >> 8 & 255) / 255, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    glEnable(GL_SCISSOR_TEST);
+
     for (int side = 0; side < frame_sides(shot->frame); side++)
         draw_side(studio, shot, surface, stage_side(shot->frame, box, side), side);
 }
@@ -185,7 +207,11 @@ static void draw_sides(Studio *studio, const Shot *shot, const Surface *surface,
 void studio_draw(Studio *studio, const Shot *shot, const Surface *surface, Box box,
                  const Canvas *over)
 {
+    float width = (float)surface->width / surface->scale,
+          height = (float)surface->height / surface->scale;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    clear(surface, (Box){box.w, 0, width - box.w, box.h}, GROUND);
+    clear(surface, (Box){0, box.h, width, height - box.h}, GROUND);
     draw_sides(studio, shot, surface, box);
     painter_paint(&studio->painter, over, surface);
 }
@@ -221,7 +247,7 @@ const Pixels *studio_picture(Studio *studio, const Shot *shot, int width, int he
     double scale = shot->view->of[VIEW_SCALE];
     if (isnan(scale))
         scale = fmax(0.8, fmin(width / 960.0, height / 720.0));
-    Surface surface = {width, height, (float)scale};
+    Surface surface = {width, height, (float)scale, false};
     Box box = {0, 0, (float)width / surface.scale, (float)height / surface.scale};
     draw_sides(studio, shot, &surface, box);
     canvas_clear(&studio->lines);

@@ -20,7 +20,7 @@ Studio *studio_create(Message *why);
 void studio_destroy(Studio *studio);
 const Font *studio_font(const Studio *studio);
 
-// Draws in the window, with the grains in `box` (in points).
+// Draws in the window, with the grains in `box` (in points), at its top left.
 void studio_draw(Studio *studio, const Shot *shot, const Surface *surface, Box box,
                  const Canvas *over);
 // Whether pictures of this size can be made.

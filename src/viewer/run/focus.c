@@ -59,7 +59,10 @@ Focus focus_on_action(const Cloud *cloud)
     double sum[3] = {0}, volume = 0;
     for (size_t index = 0; index < cloud->sample_count; index++) {
         const float *grain = cloud_sample(cloud, index);
-        double radius = grain[GRAIN_RADIUS];
+        // A boulder among the samples does not stand for others like it.
+        double radius =
+            fminf(grain[GRAIN_RADIUS],
+                  cloud->count > cloud->sample_count ? 2 * cloud->mean_radius : INFINITY);
         double weight = values[index] <= reach ? radius * radius * radius : 0;
         volume += weight;
         for (int axis = 0; axis < 3; axis++)

@@ -51,13 +51,14 @@ void knobs_list(Knobs *knobs, rubble_sim *sim)
             continue;
         Knob *knob = &knobs->rows[knobs->count++];
         *knob = (Knob){.key = label("%s", key)};
-        knob->unit = fact(sim, key, "unit");
+        knob->unit = unit_label(fact(sim, key, "unit").text);
         knob->choices = fact(sim, key, "choices");
         snprintf(knob->help, sizeof knob->help, "%s", rubble_key_info(sim, key, "help"));
         knob->whole = !strcmp(fact(sim, key, "type").text, "integer");
         knob->numeric = knob->whole || !strcmp(fact(sim, key, "type").text, "number");
         knob->can_be_auto = !strcmp(fact(sim, key, "auto").text, "yes");
         refresh(knob, sim);
+        knob->start = knob->text;
         knob->min = bound(sim, key, "min", -INFINITY);
         knob->max = bound(sim, key, "max", INFINITY);
         range_slider(knob);

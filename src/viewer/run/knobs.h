@@ -8,6 +8,7 @@ enum { KNOBS_MAX = 64 };
 
 typedef struct {
     Label key, unit, choices, text;
+    Label start; // the text that it had when the run started
     char help[192];
     bool numeric, whole, can_be_auto;
     double value; // in force, under auto too

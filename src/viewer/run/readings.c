@@ -68,8 +68,8 @@ Setting read_setting(rubble_sim *sim)
                              .energy = "J"};
     Setting setting = {.name = label("%s", rubble_name(sim))};
     setting.units = strcmp(rubble_get(sim, "world.units"), "si") ? course : si;
-    setting.units.k = label("%s", rubble_key_info(sim, "contact.k", "unit"));
-    setting.units.gamma = label("%s", rubble_key_info(sim, "contact.gamma", "unit"));
+    setting.units.k = unit_label(rubble_key_info(sim, "contact.k", "unit"));
+    setting.units.gamma = unit_label(rubble_key_info(sim, "contact.gamma", "unit"));
     setting.dim = key_number(sim, "world.dim") == 3 ? 3 : 2;
     setting.seed = key_number(sim, "world.seed");
     setting.G = key_number(sim, "gravity.G");

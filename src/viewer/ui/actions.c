@@ -85,6 +85,7 @@ static void act_on_lab(Lab *lab, Action action)
     case ACTION_FIT:
         free_the_camera(lab);
         lab->view.of[VIEW_WIDTH] = NAN;
+        lab->stage.camera.hurried = true;
         break;
     case ACTION_CUT:
         toggle_cut(lab);

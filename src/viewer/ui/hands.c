@@ -208,14 +208,18 @@ static void draw_aim(Lab *lab, const Lens *lens)
             canvas_circle(canvas, at, fmaxf(4, (float)boulder.radius * spot.scale),
                           index ? 1.5f : 0, colour_faded(ACCENT, 0.8f));
     }
+    Spot start;
+    lens_project_world(lens, cloud, boulder.place, &start);
+    float size = (float)boulder.radius * start.scale;
     const double *v = boulder.velocity;
     double speed = hypot(hypot(v[0], v[1]), v[2]), escape = escape_speed(lab->frame);
     Label text = quantity_label(speed, lab->frame->status.setting.units.speed);
     if (escape > 0)
         text = label("%s, %.1f × escape speed", text.text, speed / escape);
-    Box plate = {0, lab->ui.input.pointer.y - 44,
+    Box plate = {0, start.y + (lab->ui.input.pointer.y > start.y ? -34 - size : 10 + size),
                  font_width(canvas->font, text.text, TEXT_BODY) + 16, 24};
-    plate.x = lab->ui.input.pointer.x - plate.w / 2;
+    plate.x =
+        clampf(start.x - plate.w / 2, lens->box.x + GAP, lens->box.x + lens->box.w - plate.w - GAP);
     canvas_box(canvas, plate, 6, CARD);
     canvas_text(canvas, plate, ALIGN_MIDDLE, TEXT_BODY, INK, text.text);
 }

@@ -43,21 +43,15 @@ static Label number_control(Ui *ui, Box *rows, Box row, const Knob *knob)
     Label shown = !isfinite(knob->value) ? knob->text
                   : knob->whole          ? label("%.0f", knob->value)
                                          : number_label(knob->value);
-    canvas_text(&ui->canvas, box_inset(cut_right(&row, UNIT_WIDTH), 0, 0), ALIGN_RIGHT,
-                TEXT_SMALL - 1, INK_SOFT, knob->unit.text);
+    canvas_text(&ui->canvas, cut_right(&row, UNIT_WIDTH), ALIGN_RIGHT, TEXT_SMALL - 1, INK_SOFT,
+                knob->unit.text);
     const char *typed = ui_entry(ui, row, knob->key.text, shown.text);
     if (typed)
         set = label("%s", typed);
-    if (!knob->numeric && !knob->can_be_auto)
-        return set;
-
-    Box track = cut_top(rows, ROW);
-    if (knob->can_be_auto) {
-        Box button = box_inset(cut_right(&track, AUTO_WIDTH), 0, 2);
-        if (ui_button(ui, button, "auto", automatic) && !automatic)
-            set = label("auto");
-        cut_right(&track, GAP);
-    }
+    Box track = cut_top(rows, ROW), button = box_inset(cut_right(&track, AUTO_WIDTH), 0, 2);
+    cut_right(&track, GAP);
+    if (ui_button(ui, button, knob->can_be_auto ? "auto" : "reset", automatic) && !automatic)
+        set = knob->can_be_auto ? label("auto") : knob->start;
     double place = knob_place(knob, knob->value);
     if (knob->numeric && ui_slider(ui, track, &place) && knob_value_at(knob, place) != knob->value)
         set = label("%.10g", knob_value_at(knob, place));
@@ -151,8 +145,7 @@ static void set_view_key(Lab *lab, ViewKey key, const Knob *knob, const char *te
     double number = strtod(text, &end);
     if (*knob->choices.text)
         lab->view.of[key] = word_index(knob->choices.text, text);
-    else if (knob->can_be_auto && !strcmp(text, "auto"))
-        lab->view.of[key] = NAN;
+
     else if (end != text && !*end && number >= knob->min && number <= knob->max)
         lab->view.of[key] = number;
     else
@@ -170,15 +163,29 @@ static void view_rows(Lab *lab, Box *rows, ViewKey key)
         return;
     Knob knob = *listed;
     knob.value = lab->view.of[key];
-    knob.text = *knob.choices.text ? word_at(knob.choices.text, (int)knob.value)
-                                   : label("%s", isnan(knob.value) ? "auto" : "");
-    // A slider would move under the pointer as it changed its own size.
-    knob.numeric = key != VIEW_SCALE;
+    knob.text =
+        *knob.choices.text ? word_at(knob.choices.text, (int)knob.value) : label("%g", knob.value);
+    if (key == VIEW_REWIND)
+        knob.unit = label("MB");
     Label set = knob_rows(&lab->ui, rows, &knob);
     if (*set.text && key == VIEW_FOLLOW && strcmp(set.text, knob.text.text) != 0)
         lab_act(lab, ACTION_FOLLOW);
     else if (*set.text)
         set_view_key(lab, key, &knob, set.text);
+}
+
+// A slider would move under the pointer as it changed its own size.
+static void draw_scale_row(Lab *lab, Box *rows)
+{
+    static const double scales[] = {NAN, 1, 1.5, 2};
+    double *scale = &lab->view.of[VIEW_SCALE];
+    const char *words = "auto 1 1.5 2";
+    int clicked =
+        ui_choice(&lab->ui, named_row(&lab->ui, rows, "text size"), words, COUNT_OF(scales),
+                  isnan(*scale) ? 0 : word_index(words, number_label(*scale).text));
+    if (clicked >= 0)
+        *scale = scales[clicked];
+    cut_top(rows, GAP);
 }
 
 static void draw_view(Lab *lab, Box *rows)
@@ -196,7 +203,7 @@ static void draw_view(Lab *lab, Box *rows)
     view_rows(lab, rows, VIEW_OVERLAY);
     button_row(lab, rows, "Save a picture", false, ACTION_SCREENSHOT);
     heading(&lab->ui, rows, "window");
-    view_rows(lab, rows, VIEW_SCALE);
+    draw_scale_row(lab, rows);
     view_rows(lab, rows, VIEW_REWIND);
 }
 

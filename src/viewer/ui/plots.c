@@ -130,7 +130,7 @@ static void draw_plot(Canvas *canvas, const Plot *plot, const Status *status, Bo
     cut_left(&title, 10);
     cut_left(&legend, 10);
     canvas_text(canvas, title, ALIGN_LEFT, TEXT_SMALL, INK, plot->title.text);
-    canvas_box(canvas, box, 0, SUNKEN);
+    canvas_box(canvas, (Box){box.x, box.y + box.h, box.w, 1}, 0, RULE);
     Axes axes = fit_axes(plot, status, box);
     draw_ticks(canvas, &axes, status->setting.units.time);
     draw_marks(canvas, &axes, status, named_marks);
