@@ -1,0 +1,16 @@
+# Every build compiles the harnesses, so that they cannot rot. run.sh makes the build that links them.
+add_library(fuzz_harness OBJECT harness.c)
+target_include_directories(fuzz_harness PUBLIC ../../src)
+target_link_libraries(fuzz_harness PUBLIC rubble_core ZLIB::ZLIB)
+
+add_custom_target(fuzzers)
+foreach(name fuzz_grains fuzz_scene fuzz_checkpoint fuzz_trajectory)
+  if(RUBBLE_SANITIZE MATCHES "fuzzer")
+    add_executable(${name} ${name}.c)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${name}.c)
+  endif()
+  target_link_libraries(${name} PRIVATE fuzz_harness)
+  add_dependencies(fuzzers ${name})
+endforeach()

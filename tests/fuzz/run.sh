@@ -1,0 +1,55 @@
+#!/bin/sh
+# Fuzzes the parsers with libFuzzer, AddressSanitizer and UBSan. Needs clang and its libclang-rt.
+#   tests/fuzz/run.sh                        a quick seeded run of every parser
+#   tests/fuzz/run.sh SECONDS [PARSER...]    that long on each, keeping what it learns for next time
+# An input that fails is left in build-fuzz/found.
+set -eu
+
+here=$(cd "$(dirname "$0")" && pwd)
+build=$here/../../build-fuzz
+seconds=${1:-}
+[ $# -gt 0 ] && shift
+[ $# -gt 0 ] || set -- table dump xyz vtp scene checkpoint trajectory
+
+cmake -S "$here/../.." -B "$build" -G Ninja -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Release \
+    -DCMAKE_C_FLAGS_RELEASE=-O1 -DRUBBLE_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
+cmake --build "$build" --target fuzzers >"$build/build.log" || {
+    cat "$build/build.log"
+    exit 1
+}
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+mkdir -p "$build/found"
+result=0
+for parser; do
+    case $parser in
+    table | dump | xyz | vtp) harness=grains ;;
+    *) harness=$parser ;;
+    esac
+    if [ -n "$seconds" ]; then
+        corpus=$build/corpus/$parser length=-max_total_time=$seconds seed=0
+    else
+        corpus=$scratch/$parser length=-runs=3000 seed=1
+    fi
+    mkdir -p "$corpus"
+    seeds=$here/seeds/$parser
+    if [ "$parser" = checkpoint ]; then
+        # The scene harness leaves a checkpoint of each scene that it runs.
+        seeds=$(mktemp -d "$scratch/seeds.XXXXXX")
+        for scene in "$here"/seeds/scene/*.ini; do
+            "$build/fuzz_scene" "$scene" 2>/dev/null
+            mv saved.rubble "$seeds/$(basename "$scene" .ini).rubble"
+        done
+    fi
+    log=$build/$parser.log
+    if "$build/fuzz_$harness" "$length" -seed=$seed -timeout=25 -dict="$here/words.dict" \
+        -artifact_prefix="$build/found/$parser-" "$corpus" "$seeds" 2>"$log"; then
+        echo "$parser: $(tail -n 1 "$log")"
+    else
+        grep -v '^#' "$log" | tail -n 80
+        result=1
+    fi
+done
+exit $result
