@@ -1,0 +1,173 @@
+#include "cli/destinations.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/message.h"
+
+enum { MOST_LINKS = 40, TRIAL_BYTES = 512 };
+
+// A path with its links followed. The file need not exist.
+typedef struct {
+    char folder[PATH_MAX], name[PATH_MAX];
+} Place;
+
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+static Place place_of(const char *path)
+{
+    Place place;
+    char now[2 * PATH_MAX], link[PATH_MAX];
+    snprintf(now, PATH_MAX, "%s", path);
+    ssize_t length;
+    for (int hop = 0; hop < MOST_LINKS && (length = readlink(now, link, PATH_MAX - 1)) > 0; hop++) {
+        char *end = now + (*link == '/' ? 0 : folder_length(now));
+        memcpy(end, link, (size_t)length);
+        end[length] = now[PATH_MAX - 2] = '\0';
+    }
+    int folder = folder_length(now);
+    snprintf(place.folder, PATH_MAX, "%.*s.", folder, now);
+    snprintf(place.name, PATH_MAX, "%.*s", PATH_MAX - 1, now + folder);
+    return place;
+}
+
+static bool same_node(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+// Devices such as /dev/null can be shared.
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    if (stat(a, &first) == 0 && stat(b, &second) == 0)
+        return same_node(&first, &second) && !S_ISCHR(first.st_mode);
+    Place here = place_of(a), there = place_of(b);
+    return strcmp(here.name, there.name) == 0 && stat(here.folder, &first) == 0 &&
+           stat(there.folder, &second) == 0 && same_node(&first, &second);
+}
+
+static bool is_stream(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && (S_ISCHR(file.st_mode) || S_ISFIFO(file.st_mode));
+}
+
+// Permissions do not tell of a full or read-only disk, so this writes a file.
+static bool folder_takes_files(const char *folder)
+{
+    char trial[PATH_MAX + 32];
+    snprintf(trial, sizeof trial, "%s/.rubble-XXXXXX", folder);
+    int descriptor = mkstemp(trial);
+    if (descriptor < 0)
+        return false;
+    unlink(trial);
+    static const char bytes[TRIAL_BYTES];
+    bool written = write(descriptor, bytes, sizeof bytes) > 0;
+    int cause = errno;
+    close(descriptor);
+    errno = cause;
+    return written;
+}
+
+// Leaves the reason in errno.
+static bool is_writable(const char *path)
+{
+    struct stat file;
+    bool exists = stat(path, &file) == 0;
+    if (exists && S_ISDIR(file.st_mode)) {
+        errno = EISDIR;
+        return false;
+    }
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
+        return false;
+    Place place = place_of(path);
+    return is_stream(path) || folder_takes_files(place.folder);
+}
+
+bool destination_ends_in(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+Outcome destination_spares_inputs(const char *path, rubble_sim *sim, bool resumed)
+{
+    size_t first = resumed && destination_ends_in(path, ".rubble");
+    for (size_t i = first; rubble_input_path(sim, i); i++)
+        if (same_file(path, rubble_input_path(sim, i)))
+            return REFUSE("writing %s would overwrite the input %s; choose another name", path,
+                          rubble_input_path(sim, i));
+    return OUTCOME_DONE;
+}
+
+void destination_numbered(const char *path, char numbered[PATH_MAX])
+{
+    const char *dot = strrchr(path, '.');
+    snprintf(numbered, PATH_MAX, "%s", path);
+    for (int number = 2; dot && !is_stream(path) && access(numbered, F_OK) == 0; number++)
+        if (snprintf(numbered, PATH_MAX, "%.*s-%d%s", (int)(dot - path), path, number, dot) >=
+            PATH_MAX)
+            break;
+}
+
+static Outcome check_formats(const Options *options, rubble_sim *sim)
+{
+    const char *log = options->log, *trajectory = options->trajectory;
+    for (size_t s = 0; s < options->save_count; s++)
+        REQUIRE(outcome_of(sim, rubble_check_save(sim, options->saves[s])));
+    if (log && !destination_ends_in(log, ".csv") && !is_stream(log))
+        return REFUSE("%s: a log is CSV; end the name in .csv", log);
+    if (trajectory && !destination_ends_in(trajectory, ".xyz") &&
+        !destination_ends_in(trajectory, ".dump") && !destination_ends_in(trajectory, ".pvd"))
+        return REFUSE("%s: unknown trajectory format; end the name in .xyz, .dump or .pvd",
+                      trajectory);
+    if (options->checkpoint && !destination_ends_in(options->checkpoint, ".rubble"))
+        return REFUSE("%s: end the name of a checkpoint in .rubble", options->checkpoint);
+    return OUTCOME_DONE;
+}
+
+enum { SINGLE_OUTPUTS = 5 };
+
+// NULL for an output that is not asked for.
+static const char *output_at(const Options *options, size_t index)
+{
+    const char *const singles[SINGLE_OUTPUTS] = {options->log, options->trajectory,
+                                                 options->checkpoint, options->picture.record,
+                                                 options->picture.screenshot};
+    return index < SINGLE_OUTPUTS ? singles[index] : options->saves[index - SINGLE_OUTPUTS];
+}
+
+static Outcome check_output(const Options *options, size_t index, rubble_sim *sim)
+{
+    const char *path = output_at(options, index);
+    REQUIRE(destination_spares_inputs(path, sim, rubble_started(sim)));
+    for (size_t earlier = 0; earlier < index; earlier++)
+        if (output_at(options, earlier) && same_file(path, output_at(options, earlier)))
+            return REFUSE("%s and %s are one file, named for two outputs; choose another name",
+                          output_at(options, earlier), path);
+    if (same_file(path, "/dev/stdout") && (options->json || !is_stream(path)))
+        return REFUSE("%s is standard output, where the summary goes; choose another name", path);
+    if (is_writable(path))
+        return OUTCOME_DONE;
+    bool no_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+    say_cannot_write(path);
+    return no_room ? OUTCOME_FAILED : OUTCOME_BAD_INPUT;
+}
+
+Outcome destinations_check(const Options *options, rubble_sim *sim)
+{
+    REQUIRE(check_formats(options, sim));
+    for (size_t index = 0; index < SINGLE_OUTPUTS + options->save_count; index++)
+        if (output_at(options, index))
+            REQUIRE(check_output(options, index, sim));
+    return OUTCOME_DONE;
+}

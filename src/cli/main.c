@@ -1,0 +1,86 @@
+// The program `rubble`.
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/catalogue.h"
+#include "cli/message.h"
+#include "cli/play.h"
+#include "cli/signals.h"
+
+static Outcome set_scene(const Options *options, rubble_sim *sim)
+{
+    REQUIRE(outcome_of(sim, rubble_load(sim, options->scene ? options->scene : "asteroid")));
+    for (size_t a = 0; a < options->assignment_count; a++) {
+        const Assignment *assignment = &options->assignments[a];
+        REQUIRE(outcome_of(sim, rubble_set(sim, assignment->key, assignment->value)));
+    }
+    return OUTCOME_DONE;
+}
+
+static Outcome act_on_scene(const Options *options)
+{
+    rubble_sim *sim = rubble_create();
+    if (!sim)
+        return FAILURE("there is no memory to start");
+    Outcome outcome = set_scene(options, sim);
+    if (outcome == OUTCOME_DONE && options->action == ACTION_PARAMS)
+        print_params(sim);
+    else if (outcome == OUTCOME_DONE)
+        outcome = play(options, &sim);
+    rubble_destroy(sim);
+    return outcome;
+}
+
+static Outcome act(const Options *options)
+{
+    switch (options->action) {
+    case ACTION_HELP:
+        options_print_help();
+        return OUTCOME_DONE;
+    case ACTION_VERSION:
+        printf("rubble %s\n", rubble_version());
+        return OUTCOME_DONE;
+    case ACTION_SCENES:
+        print_scenes();
+        return OUTCOME_DONE;
+    default:
+        return act_on_scene(options);
+    }
+}
+
+// If a standard stream is closed, the first file opened would take its place and its messages.
+static void fill_closed_streams(void)
+{
+    int descriptor;
+    do
+        descriptor = open("/dev/null", O_RDWR);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+// A reader that has seen enough, as `head` does, is no failure.
+static Outcome finish_standard_output(void)
+{
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
+        return OUTCOME_DONE;
+    return FAILURE("cannot write to standard output: %s", strerror(errno));
+}
+
+int main(int count, char **arguments)
+{
+    fill_closed_streams();
+    signals_catch();
+    Options options;
+    Outcome outcome = options_read(arguments + (count > 0), (size_t)count - (count > 0), &options);
+    if (outcome == OUTCOME_DONE)
+        outcome = act(&options);
+    options_free(&options);
+    Outcome printed = finish_standard_output();
+    if (signal_caught())
+        return SIGNAL_EXIT_BASE + signal_caught();
+    return (int)(outcome != OUTCOME_DONE ? outcome : printed);
+}

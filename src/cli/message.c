@@ -1,0 +1,52 @@
+#include "cli/message.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool line_is_shown;
+
+void show_passing_line(const char *text)
+{
+    if (*text || line_is_shown)
+        fprintf(stderr, "%s\033[K\r", text);
+    line_is_shown = *text;
+}
+
+void say(const char *format, ...)
+{
+    char text[8192];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    // A message quotes what the user typed, which must not break the line or steer the terminal.
+    for (char *c = text; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = '?';
+    fprintf(stderr, "%srubble: %s\n", line_is_shown ? "\033[K" : "", text);
+}
+
+Outcome outcome_of(const rubble_sim *sim, rubble_status status)
+{
+    if (status == RUBBLE_OK)
+        return OUTCOME_DONE;
+    say("%s", rubble_error(sim));
+    return status == RUBBLE_BAD_INPUT ? OUTCOME_BAD_INPUT : OUTCOME_FAILED;
+}
+
+void say_cannot_write(const char *path)
+{
+    const char *remedy = errno == ENOSPC || errno == EDQUOT ? "free some space or use another disk"
+                         : errno == EFBIG                   ? "raise the limit on file size"
+                         : errno == ENOENT                  ? "make its folder first"
+                                                            : "choose another name or place";
+    say("cannot write %s: %s; %s", path, strerror(errno), remedy);
+}
+
+void say_warnings(rubble_sim *sim)
+{
+    for (const char *warning; (warning = rubble_next_warning(sim));)
+        say("warning: %s", warning);
+}

@@ -1,0 +1,27 @@
+// Errors and warnings on standard error, and the exit statuses that go with them.
+#ifndef CLI_MESSAGE_H
+#define CLI_MESSAGE_H
+
+#include "viewer/viewer.h"
+
+#define REQUIRE(call)                 \
+    do {                              \
+        Outcome required = (call);    \
+        if (required != OUTCOME_DONE) \
+            return required;          \
+    } while (0)
+
+#define REFUSE(...) (say(__VA_ARGS__), OUTCOME_BAD_INPUT)
+#define FAILURE(...) (say(__VA_ARGS__), OUTCOME_FAILED)
+
+// Prints one line that starts with "rubble: ".
+__attribute__((format(printf, 1, 2))) void say(const char *format, ...);
+// Says why a call on `sim` failed, if it did.
+Outcome outcome_of(const rubble_sim *sim, rubble_status status);
+// Says why `path` could not be written, from errno.
+void say_cannot_write(const char *path);
+void say_warnings(rubble_sim *sim);
+// Shows a line that the next line or message replaces. "" takes it away.
+void show_passing_line(const char *text);
+
+#endif

@@ -1,0 +1,39 @@
+// Takes the viewer's place in a build without it.
+#include <math.h>
+
+#include "cli/message.h"
+
+static Outcome refuse(const char *what)
+{
+    return REFUSE("this build has no graphics, so it cannot %s", what);
+}
+
+Outcome viewer_show(rubble_sim **sim, const PictureOptions *options, const Driver *driver)
+{
+    (void)sim, (void)options, (void)driver;
+    return refuse("open a window; use `rubble run`");
+}
+
+Outcome film_open(rubble_sim *sim, const PictureOptions *options, Film **film)
+{
+    (void)sim, (void)options;
+    *film = NULL;
+    return refuse("--record or take a --screenshot; --save the scene and film it elsewhere");
+}
+
+double film_next_time(const Film *film)
+{
+    (void)film;
+    return INFINITY;
+}
+
+void film_capture(Film *film, rubble_sim *sim)
+{
+    (void)film, (void)sim;
+}
+
+Outcome film_close(Film *film, rubble_sim *sim, bool complete)
+{
+    (void)film, (void)sim, (void)complete;
+    return OUTCOME_DONE;
+}

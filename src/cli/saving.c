@@ -1,0 +1,75 @@
+#include "cli/saving.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/destinations.h"
+#include "cli/gauges.h"
+#include "cli/message.h"
+
+// Where `rubble run PATH` should stop, or NaN for where the scene says. A scene repeats the run,
+// and the checkpoint of an unfinished run goes on to the same end.
+static double end_to_keep(const Run *run, rubble_sim *sim, const char *path)
+{
+    const Options *options = run->options;
+    bool is_scene = destination_ends_in(path, ".ini"), ended = run_ended(run, sim);
+    if (options->until && !ended)
+        return run->end_time;
+    bool scene_ends_it = options->action == ACTION_RUN && !options->until && options->steps < 0;
+    return is_scene && !scene_ends_it && steps_taken(sim) > 0 ? gauge(sim, "time") : NAN;
+}
+
+static Outcome save(const Run *run, rubble_sim *sim, const char *path)
+{
+    // The window may have opened other files since the outputs were checked.
+    REQUIRE(destination_spares_inputs(path, sim, run->resumed));
+    double end = end_to_keep(run, sim, path);
+    if (isnan(end))
+        return outcome_of(sim, rubble_save(sim, path));
+    // time.until also paces the window, so it is put back.
+    char until[64];
+    snprintf(until, sizeof until, "%s", rubble_get(sim, "time.until"));
+    rubble_set_number(sim, "time.until", end);
+    Outcome outcome = outcome_of(sim, rubble_save(sim, path));
+    rubble_set(sim, "time.until", until);
+    return outcome;
+}
+
+Outcome save_checkpoint(const Run *run, rubble_sim *sim)
+{
+    return save(run, sim, run->options->checkpoint);
+}
+
+static void rescue(const Run *run, rubble_sim *sim)
+{
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/rubble-XXXXXX.rubble", folder && *folder ? folder : "/tmp");
+    int descriptor = mkstemps(path, (int)strlen(".rubble"));
+    if (descriptor < 0)
+        return;
+    close(descriptor);
+    if (save(run, sim, path) == OUTCOME_DONE)
+        say("the run is kept in %s; use `rubble run %s --steps 0 --save FILE`", path, path);
+    else
+        unlink(path);
+}
+
+Outcome save_last_state(const Run *run, rubble_sim *sim)
+{
+    const Options *options = run->options;
+    bool failed = false, kept = false;
+    for (size_t s = 0; s <= options->save_count; s++) {
+        const char *path = s == 0 ? options->checkpoint : options->saves[s - 1];
+        if (!path)
+            continue;
+        bool saved = save(run, sim, path) == OUTCOME_DONE;
+        failed |= !saved;
+        kept |= saved && !destination_ends_in(path, ".ini");
+    }
+    if (failed && !kept && options->steps != 0)
+        rescue(run, sim);
+    return failed ? OUTCOME_FAILED : OUTCOME_DONE;
+}
