@@ -16,13 +16,22 @@
 // Offsets are capped at this many length units, where their squares still fit and pull nothing.
 static const float FARTHEST = 1e18F;
 
+INLINE void load_columns(const float *const rows[FLOATS], int first, Floats columns[4])
+{
+    Quad quads[FLOATS];
+    FOR_RANGE (lane, 0, FLOATS - 1)
+        quads[lane] = quad_load(rows[lane] + first);
+    floats_from_rows(quads, columns);
+}
+
 INLINE void load_rows(const float *table, int row, const uint32_t cells[FLOATS], Floats *columns)
 {
-    FOR_RANGE (quad, 0, row / 4 - 1) {
-        Quad rows[FLOATS];
-        FOR_RANGE (lane, 0, FLOATS - 1)
-            rows[lane] = quad_load(table + (size_t)cells[lane] * (size_t)row + 4 * quad);
-        floats_from_rows(rows, columns + 4 * quad);
+    const float *rows[FLOATS];
+    FOR_RANGE (lane, 0, FLOATS - 1)
+        rows[lane] = table + (size_t)cells[lane] * (size_t)row;
+    for (int first = 0; first < row; first += 4) {
+        load_columns(rows, first, columns + first);
+        keep_in_memory(columns);
     }
 }
 
@@ -42,20 +51,30 @@ INLINE void store_sums(float *row, int length, const Floats *columns)
         quad_store(row + first, floats_sums(columns + first));
 }
 
+// Each degree n comes times ratio^n.
 INLINE void load_moments(int dim, int order, const Job *job, const uint32_t cells[FLOATS],
-                         Floats *moments)
+                         Floats ratio, Floats *moments)
 {
-    load_rows(job->moments, MOMENT_ROW(dim, order), cells, moments + dim);
-    moments[0] = moments[dim];
-}
-
-// The cell's centre as seen from `origin`, then its radius, all times `scale`.
-INLINE Quad cell_from(const Cell *cell, const Cell *origin, double scale)
-{
-    typedef double Wide __attribute__((vector_size(4 * sizeof(double))));
-    Wide place, start = {origin->centre[0], origin->centre[1], origin->centre[2], 0};
-    memcpy(&place, cell, sizeof place);
-    return __builtin_convertvector((place - start) * scale, Quad);
+    const int row = MOMENT_ROW(dim, order);
+    const float *rows[FLOATS];
+    Floats factors[HIGHEST_ORDER];
+    FOR_RANGE (lane, 0, FLOATS - 1)
+        rows[lane] = job->moments + (size_t)cells[lane] * (size_t)row;
+    FOR_RANGE (n, 1, order - 1)
+        factors[n] = n == 1 ? ratio : factors[n - 1] * ratio;
+    FOR_RANGE (quad, 0, row / 4 - 1) {
+        Floats columns[4];
+        load_columns(rows, 4 * quad, columns);
+        FOR_RANGE (k, 0, 3) {
+            int term = 4 * quad + k + dim;
+            if (term == dim)
+                moments[0] = columns[k];
+            FOR_RANGE (n, 2, order - 1)
+                if (term >= TERMS_BELOW(dim, n) && term < TERMS_BELOW(dim, n + 1))
+                    moments[term] = columns[k] * factors[n];
+        }
+        keep_in_memory(moments);
+    }
 }
 
 // Each lane's offset from its parent and then its radius, in the parent's radii.
@@ -95,14 +114,13 @@ INLINE void gather_branches(int dim, int order, const Job *job, const uint32_t c
     Floats sum[MOST_TERMS], moments[MOST_TERMS], powers[MOST_TERMS], place[4];
     FOR_RANGE (k, 0, MOMENT_ROW(dim, order) + dim - 1)
         sum[k] = (Floats){0};
-    _Pragma("GCC unroll 1") for (uint32_t half = 0; half < 2; half++)
-    {
+    NOT_UNROLLED
+    for (uint32_t half = 0; half < 2; half++) {
         uint32_t children[FLOATS];
         for (int lane = 0; lane < FLOATS; lane++)
             children[lane] = job->tree->cells[cells[lane]].child + half;
         place_in_parents(job->tree, children, place);
-        load_moments(dim, order, job, children, moments);
-        series_scale(dim, 2, order - 1, place[3] * place[3], place[3], moments);
+        load_moments(dim, order, job, children, place[3], moments);
         series_powers(dim, order - 1, place, floats_all(1), powers);
         series_shift(dim, order - 1, moments, powers, sum);
     }
@@ -136,36 +154,55 @@ INLINE void far_gather(int dim, int order, const Job *job, const Group *group)
 
 // ---- Across ----
 
-// Adds the first `count` sources' fields to `local`, a source to a lane.
-INLINE void translate_sources(int dim, int order, const Job *job, const Cell *target, double scale,
-                              const uint32_t sources[FLOATS], uint32_t count, Floats *local)
+// A target and a source in each lane. Idle lanes have an inverse distance of zero.
+typedef struct {
+    Floats direction[3], inverse, source_ratio, target_ratio;
+    const uint32_t *sources;
+    uint32_t target;
+    bool last; // of the target's list
+} Meeting;
+
+// Meetings are arranged this many ahead, so that their roots and cache misses overlap.
+enum { AGENDA = 16 };
+
+INLINE void arrange(int dim, const Job *job, double scale, uint32_t count, Meeting *meeting)
 {
+    const Cell *cells = job->tree->cells, *target = &cells[meeting->target];
     Quad rows[FLOATS];
-    Floats place[4], moments[MOST_TERMS], derivatives[MOST_TERMS], squared = {0};
-    FOR_RANGE (lane, 0, FLOATS - 1)
-        rows[lane] = cell_from(&job->tree->cells[sources[lane]], target, scale);
+    Floats place[4], squared = {0}, cap = floats_all(FARTHEST);
+    FOR_RANGE (lane, 0, FLOATS - 1) {
+        size_t source = meeting->sources[lane];
+        rows[lane] = cell_from(&cells[source], target, scale);
+    }
     floats_from_rows(rows, place);
-    Floats cap = floats_all(FARTHEST);
     FOR_AXES (axis, dim) {
         place[axis] = floats_max(-cap, floats_min(place[axis], cap));
         squared += place[axis] * place[axis];
     }
     Floats inverse = floats_keep(floats_ramp() < (float)count, 1 / floats_sqrt(squared));
-    Floats source_ratio = -floats_min(place[3], cap) * inverse;
-    Floats target_ratio = floats_min(floats_all((float)(target->radius * scale)), cap) * inverse;
+    meeting->inverse = inverse;
+    meeting->source_ratio = floats_min(place[3], cap) * -inverse;
+    meeting->target_ratio = floats_min(floats_all((float)(target->radius * scale)), cap) * inverse;
     FOR_AXES (axis, dim)
-        place[axis] *= -inverse;
+        meeting->direction[axis] = place[axis] * -inverse;
+}
 
-    load_moments(dim, order, job, sources, moments);
-    series_scale(dim, 2, order - 1, source_ratio * source_ratio, source_ratio, moments);
-    series_derivatives(dim, order, place, derivatives);
-    Floats factor = inverse;
+// Adds the sources' fields to `local`.
+INLINE void meet(int dim, int order, const Job *job, const Meeting *meeting, Floats *local)
+{
+    Floats moments[MOST_TERMS];
+    Field field;
+    load_moments(dim, order, job, meeting->sources, meeting->source_ratio, moments);
+    series_derivatives(dim, order, meeting->direction, field.terms);
+    series_complete(dim, order, &field);
+    keep_in_memory(&field);
+    Floats factor = meeting->inverse;
     FOR_RANGE (n, 0, order) {
         Floats terms[2 * HIGHEST_ORDER + 1];
-        series_contract(dim, n, order - (n > 0 ? n : 1), true, derivatives, moments, terms);
+        series_contract(dim, n, order - (n > 0 ? n : 1), true, &field, moments, terms);
         FOR_TERMS (k, dim, n)
             local[TERMS_BELOW(dim, n) + k] += factor * terms[k];
-        factor *= n == 0 ? inverse : target_ratio;
+        factor *= n == 0 ? meeting->inverse : meeting->target_ratio;
     }
 }
 
@@ -173,30 +210,51 @@ INLINE void translate_sources(int dim, int order, const Job *job, const Cell *ta
 INLINE double far_binding(int dim, int order, const float *moments, const float *local,
                           double radius)
 {
-    float sum = 0;
-    for (int k = dim + 1; k < TERMS_BELOW(dim, order); k++)
-        sum += moments[k - dim] * local[k];
-    return (double)moments[0] * local[0] + radius * sum;
+    Quad sums = {0};
+    FOR_RANGE (quad, 0, MOMENT_ROW(dim, order) / 4 - 1) {
+        Quad products = quad_load(moments + 4 * quad) * quad_load(local + dim + 4 * quad);
+        products[0] = quad == 0 ? 0 : products[0];
+        sums += products;
+    }
+    return (double)moments[0] * local[0] + radius * ((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
 INLINE void far_translate(int dim, int order, const Job *job, Group *group)
 {
     const Tree *tree = job->tree;
     double binding = 0, scale = 1 / tree->length_unit;
-    for (uint32_t index = group->cells.begin; index < group->cells.end; index++) {
-        const Cell target = tree->cells[index];
-        Span far = tree->links[index].far;
-        Floats local[MOST_TERMS];
-        FOR_RANGE (k, 0, LOCAL_ROW(dim, order) - 1)
-            local[k] = (Floats){0};
-        for (uint32_t k = far.begin; k < far.end; k += FLOATS)
-            translate_sources(dim, order, job, &target, scale, group->far.items + k, far.end - k,
-                              local);
-        float *row = job->locals + (size_t)index * LOCAL_ROW(dim, order);
-        store_sums(row, LOCAL_ROW(dim, order), local);
-        binding += far_binding(dim, order, job->moments + (size_t)index * MOMENT_ROW(dim, order),
-                               row, target.radius * scale);
+    Floats local[MOST_TERMS];
+    FOR_RANGE (k, 0, LOCAL_ROW(dim, order) - 1)
+        local[k] = (Floats){0};
+    for (uint32_t target = group->cells.begin, done = 0; target < group->cells.end;) {
+        Meeting agenda[AGENDA];
+        size_t count = 0;
+        for (; count < AGENDA && target < group->cells.end; count++) {
+            Span far = tree->links[target].far;
+            uint32_t left = far.end - far.begin - done;
+            Meeting *meeting = &agenda[count];
+            meeting->sources = group->far.items + far.begin + done;
+            meeting->target = target;
+            meeting->last = left <= FLOATS;
+            arrange(dim, job, scale, left, meeting);
+            target += meeting->last;
+            done = (done + FLOATS) * !meeting->last;
+        }
+        for (size_t k = 0; k < count; k++) {
+            meet(dim, order, job, &agenda[k], local);
+            if (!agenda[k].last)
+                continue;
+            size_t index = agenda[k].target;
+            float *row = job->locals + index * LOCAL_ROW(dim, order);
+            store_sums(row, LOCAL_ROW(dim, order), local);
+            FOR_RANGE (term, 0, TERMS_BELOW(dim, order + 1) - 1)
+                local[term] = (Floats){0};
+        }
     }
+    for (size_t index = group->cells.begin; index < group->cells.end; index++)
+        binding += far_binding(dim, order, job->moments + index * MOMENT_ROW(dim, order),
+                               job->locals + index * LOCAL_ROW(dim, order),
+                               tree->cells[index].radius * scale);
     // Each pair is in two lists.
     group->sums[1] = binding / 2;
 }
@@ -205,18 +263,20 @@ INLINE void far_translate(int dim, int order, const Job *job, Group *group)
 
 INLINE void inherit(int dim, int order, const Job *job, const uint32_t cells[FLOATS])
 {
-    Floats above[MOST_TERMS], own[MOST_TERMS], powers[MOST_TERMS], place[4];
+    Field above;
+    Floats own[MOST_TERMS], powers[MOST_TERMS], place[4];
     uint32_t parents[FLOATS];
     for (int lane = 0; lane < FLOATS; lane++)
         parents[lane] = job->tree->links[cells[lane]].parent;
     place_in_parents(job->tree, cells, place);
-    load_rows(job->locals, LOCAL_ROW(dim, order), parents, above);
+    load_rows(job->locals, LOCAL_ROW(dim, order), parents, above.terms);
+    series_complete(dim, order, &above);
     load_rows(job->locals, LOCAL_ROW(dim, order), cells, own);
     series_powers(dim, order - 1, place, floats_all(1), powers);
     Floats factor = floats_all(1);
     FOR_RANGE (n, 1, order) {
         Floats terms[2 * HIGHEST_ORDER + 1];
-        series_contract(dim, n, order - n, false, above, powers, terms);
+        series_contract(dim, n, order - n, false, &above, powers, terms);
         FOR_TERMS (k, dim, n)
             own[TERMS_BELOW(dim, n) + k] += factor * terms[k];
         factor *= place[3];
@@ -255,14 +315,17 @@ INLINE void spread_leaf(int dim, int order, const Job *job, uint32_t index)
     float(*grains)[LEAF] = tree_grains(job->tree, dim, &job->tree->cells[index]);
     const float *row = job->locals + (size_t)index * LOCAL_ROW(dim, order);
     float far[3][LEAF];
+    Field local;
+    FOR_RANGE (k, 1, TERMS_BELOW(dim, order + 1) - 1)
+        local.terms[k] = floats_all(row[k]);
+    series_complete(dim, order, &local);
+    keep_in_memory(&local);
     for (int first = 0; first < LEAF; first += FLOATS) {
-        Floats at[3], local[MOST_TERMS], powers[MOST_TERMS], field[3];
-        FOR_RANGE (k, 1, TERMS_BELOW(dim, order + 1) - 1)
-            local[k] = floats_all(row[k]);
+        Floats at[3], powers[MOST_TERMS], field[3];
         FOR_AXES (axis, dim)
             at[axis] = floats_load(grains[axis] + first);
         series_powers(dim, order - 1, at, floats_all(1), powers);
-        series_contract(dim, 1, order - 1, false, local, powers, field);
+        series_contract(dim, 1, order - 1, false, &local, powers, field);
         FOR_AXES (axis, dim)
             memcpy(far[axis] + first, &field[axis], sizeof(Floats));
     }

@@ -1,7 +1,7 @@
 #include "gravity/far.h"
 
-DEFINE_FAR_PASSES(2, 5)
+DEFINE_FAR_PASSES(2, 4)
 DEFINE_FAR_PASSES(2, 6)
 DEFINE_FAR_PASSES(2, 8)
 
-const FarFamily ISA_NAME(fmm_far_2d) = {{FAR_PASSES(2, 5), FAR_PASSES(2, 6), FAR_PASSES(2, 8)}};
+const FarFamily ISA_NAME(fmm_far_2d) = {{FAR_PASSES(2, 4), FAR_PASSES(2, 6), FAR_PASSES(2, 8)}};

@@ -12,9 +12,38 @@ enum { FLOATS = 2 * LANES };
 #define X86_FLOATS(operation) _mm_##operation##_ps
 #endif
 
+#ifdef __clang__
+#define FULLY_UNROLLED _Pragma("unroll")
+#else
+#define FULLY_UNROLLED _Pragma("GCC unroll 128")
+#endif
+
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
+
+// From `first` to `last` inclusive.
+#define FOR_RANGE(k, first, last) \
+    FULLY_UNROLLED                \
+    for (int k = (first), k##_last = (last); (k) <= k##_last; (k)++)
+
 typedef float Floats __attribute__((vector_size(FLOATS * sizeof(float))));
 typedef int32_t FloatMask __attribute__((vector_size(sizeof(Floats))));
 typedef float Quad __attribute__((vector_size(4 * sizeof(float))));
+
+// Has the compiler forget what an array holds, so that arithmetic takes its operands straight from
+// there. Otherwise it tries to keep a whole series in registers, and spends its time on spills.
+INLINE void keep_in_memory(const void *array)
+{
+    __asm__ volatile("" : : "r"(array) : "memory");
+}
+
+// Pins the computing of a value to this point, so that independent chains stay interleaved.
+INLINE Floats floats_now(Floats value)
+{
+#ifdef __x86_64__
+    __asm__ volatile("" : "+x"(value));
+#endif
+    return value;
+}
 
 INLINE Floats floats_all(float value)
 {
@@ -88,12 +117,43 @@ INLINE Floats floats_sqrt(Floats value)
 #endif
 }
 
-INLINE int floats_any(FloatMask mask)
+// Right to 11 bits at least.
+INLINE Floats floats_rough_inverse_sqrt(Floats value)
 {
 #ifdef __x86_64__
-    return X86_FLOATS(movemask)((Floats)mask) != 0;
+    return X86_FLOATS(rsqrt)(value);
 #else
-    return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+    return 1 / floats_sqrt(value);
+#endif
+}
+
+// For values that are not negative, whose bits sort as they do. It leaves the multipliers free.
+INLINE Floats floats_min_positive(Floats a, Floats b)
+{
+#ifdef SIMD_AVX2
+    return (Floats)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#else
+    return floats_min(a, b);
+#endif
+}
+
+// a b + c, rounded the same way wherever it is inlined.
+INLINE Floats floats_fma(Floats a, Floats b, Floats c)
+{
+#ifdef SIMD_AVX2
+    return X86_FLOATS(fmadd)(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+// One bit for each true lane.
+INLINE unsigned floats_bits(FloatMask mask)
+{
+#ifdef __x86_64__
+    return (unsigned)X86_FLOATS(movemask)((Floats)mask);
+#else
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
 }
 

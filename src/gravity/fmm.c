@@ -3,19 +3,54 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "gravity/direct.h"
 #include "gravity/dominant.h"
 #include "gravity/passes.h"
 #include "gravity/probe.h"
 
+// For each order of series: the finest accuracy for which it is the cheapest, and how many times
+// that accuracy a pair's estimated error may be. docs/gravity.md has the measured errors.
+typedef struct {
+    double finest, allowance;
+} Recipe;
+
+static const Recipe RECIPES[2][FAR_ORDERS] = {{{1e-2, 1.7}, {3e-4, 4}, {0, 5}},
+                                              {{5e-3, 6}, {2e-4, 11}, {0, 16}}};
+
+// The allowances are for an accuracy of 1e-3. A finer one has more pairs to share it, by this
+// power.
+static const double CROWDING = 0.12;
+// In 3D, the more grains, the more levels of the tree use their whole allowance.
+static const double DEEP_COUNT = 5e4, DEEPENING = 0.2;
+// The processor's estimate of a root errs by 3.7e-4 at most, and by far less over many pairs.
+static const double ROUGH_ACCURACY = 5e-4, ROUGH_COUNT = 1000;
+// The series converge up to an angle of 1, which is where a kept plan ends.
+static const double WIDEST_ANGLE = 0.88;
+// A plan is kept until its worst pair errs this many times more than a new one would allow.
+static const double KEPT_ALLOWANCE = 3;
+// Single precision errs in a pull by about this, times the leaves' radii over the pair's distance.
+static const double ROUNDING = 1e-6;
+// Where pulls cancel to this share, rounding would leave a net force, so near pairs are all
+// doubled.
+static const double CANCELLING_SHARE = 0.2, LEAST_SHARE = 1e-4;
+// Cells are numbered in 31 bits.
+enum { MOST_GRAINS = 1 << 30 };
+
 struct Fmm {
-    size_t count;
-    Isa isa;
-    Dominant dominant;
+    size_t count; // of the planned masses; 0 without a plan
     Tree tree;
-    const FarPasses *far;
+    Dominant dominant;
     Criterion limit; // beyond which the plan is stale
     double closest;
+    bool rough;
     Block moments, locals;
+
+    const SurveyPasses *survey;
+    const WalkPasses *walk;
+    const NearPasses *near;
+    const FarFamily *orders;
+    const FarPasses *far;
+    const DominantKernels *heavy;
 };
 
 Fmm *fmm_create(void)
@@ -96,88 +131,124 @@ static double total(const Tree *tree, int which)
 
 // ---- The method ----
 
-// The unit of length is a power of two near the radius of a typical leaf.
-static void survey(Fmm *fmm, const Job *job, Pool *pool)
+// Finds where the cells are now. The unit of length is a power of two near a typical leaf's radius.
+static void measure(Fmm *fmm, const Job *job, Pool *pool)
 {
     Tree *tree = &fmm->tree;
-    const SurveyPasses *passes = ISA_PICK(fmm->isa, fmm_survey);
     for (int axis = 0; axis < tree->dim; axis++)
         tree->origin[axis] = job->masses->position[axis][tree->anchor];
-    run_upward(passes->measure, job, pool);
+    run_upward(fmm->survey->measure, job, pool);
     double grains = total(tree, 0);
-    tree->length_unit =
-        ldexp(1, grains > 0 ? (int)(total(tree, 1) / grains) : ilogb(tree->cells[0].radius));
-    run_downward(passes->grade, job, pool);
+    int exponent = grains > 0 ? (int)(total(tree, 1) / grains) : ilogb(tree->cells[0].radius);
+    tree->length_unit = ldexp(1, exponent);
+}
+
+static void choose_kernels(Fmm *fmm, Isa isa, int dim)
+{
+    fmm->survey = ISA_PICK(isa, fmm_survey);
+    fmm->walk = ISA_PICK(isa, fmm_walk);
+    fmm->near = ISA_PICK(isa, fmm_near);
+    fmm->orders = dim == 2 ? ISA_PICK(isa, fmm_far_2d) : ISA_PICK(isa, fmm_far_3d);
+    fmm->heavy = ISA_PICK(isa, fmm_dominant);
+}
+
+// Sets the order and the limits of a kept plan, and returns the criterion for making one.
+static Criterion choose_accuracy(Fmm *fmm, double tolerance)
+{
+    double share = fmax(probe_field_share(&fmm->tree), LEAST_SHARE), accuracy = tolerance * share;
+    const Recipe *recipes = RECIPES[fmm->tree.dim - 2];
+    int choice = 0;
+    while (accuracy < recipes[choice].finest)
+        choice++;
+    fmm->far = &fmm->orders->orders[choice];
+    double count = fmm->tree.links[0].count;
+    double allowance = accuracy * recipes[choice].allowance * pow(accuracy / 1e-3, CROWDING);
+    if (fmm->tree.dim == 3 && count > DEEP_COUNT)
+        allowance *= pow(DEEP_COUNT / count, DEEPENING);
+    Criterion criterion = {allowance, WIDEST_ANGLE};
+    fmm->limit = (Criterion){criterion.allowance * KEPT_ALLOWANCE, 1};
+    fmm->rough =
+        accuracy >= ROUGH_ACCURACY && tolerance >= 2 * ROUGH_ACCURACY && count >= ROUGH_COUNT;
+    fmm->closest = share < CANCELLING_SHARE ? 1 : ROUNDING / accuracy;
+    return criterion;
+}
+
+static bool make_lists(Fmm *fmm, const Job *job, Pool *pool)
+{
+    Tree *tree = &fmm->tree;
+    run_downward(fmm->walk->list, job, pool);
+    return !any_failed(tree) && tree_assign_slots(tree) &&
+           block_fit(&fmm->moments, tree->cell_count * fmm->far->moment_row * sizeof(float)) &&
+           block_fit(&fmm->locals, tree->cell_count * fmm->far->local_row * sizeof(float));
 }
 
 Status fmm_plan(Fmm *fmm, const Masses *masses, double tolerance, Isa isa, Pool *pool, Error *error)
 {
-    Tree *tree = &fmm->tree;
     fmm->count = 0;
-    fmm->isa = isa;
     if (masses->count < 2)
         return RUBBLE_OK;
-    fmm->dominant = ISA_PICK(isa, fmm_dominant)->find(masses);
-    if (!tree_build(tree, masses, fmm->dominant.bound, pool))
+    choose_kernels(fmm, isa, masses->dim);
+    fmm->dominant = fmm->heavy->find(masses);
+    if (masses->count > MOST_GRAINS || !tree_build(&fmm->tree, masses, fmm->dominant.bound, pool))
         return NO_MEMORY(error);
 
-    Job job = {.tree = tree, .masses = masses};
-    survey(fmm, &job, pool);
-    double share = probe_field_share(tree);
-    double accuracy = tolerance * fmax(share, 1e-4);
-    const FarFamily *family =
-        masses->dim == 2 ? ISA_PICK(isa, fmm_far_2d) : ISA_PICK(isa, fmm_far_3d);
-    fmm->far = &family->orders[accuracy > 3e-3 ? 0 : accuracy > 1e-4 ? 1 : 2];
+    Job job = {.tree = &fmm->tree, .masses = masses};
+    measure(fmm, &job, pool);
+    run_downward(fmm->survey->grade, &job, pool);
+    run_across(fmm->survey->remember, &job, pool);
+    job.criterion = choose_accuracy(fmm, tolerance);
     job.order = fmm->far->order;
-    job.criterion = (Criterion){accuracy, 0.9};
-    fmm->limit = (Criterion){job.criterion.allowance * 3, 1};
-    fmm->closest = 3e-7 / accuracy;
-
-    run_downward(ISA_PICK(isa, fmm_walk)->list, &job, pool);
-    if (any_failed(tree) || !tree_assign_slots(tree) ||
-        !block_fit(&fmm->moments, tree->cell_count * fmm->far->moment_row * sizeof(float)) ||
-        !block_fit(&fmm->locals, tree->cell_count * fmm->far->local_row * sizeof(float)))
+    if (!make_lists(fmm, &job, pool))
         return NO_MEMORY(error);
     fmm->count = masses->count;
     return RUBBLE_OK;
 }
 
+// Far pairs are tried again only if some cell has moved.
+static bool is_stale(Fmm *fmm, const Job *job, Pool *pool)
+{
+    run_across(fmm->survey->compare, job, pool);
+    if (!any_failed(&fmm->tree))
+        return false;
+    run_downward(fmm->survey->grade, job, pool);
+    run_across(fmm->walk->review, job, pool);
+    return any_failed(&fmm->tree);
+}
+
+static void evaluate(Fmm *fmm, Job *job, double G, Pool *pool)
+{
+    const Tree *tree = &fmm->tree;
+    double potential_unit = G * tree->mass_unit / tree->length_unit;
+    job->field_unit = potential_unit / tree->length_unit;
+    run_upward(fmm->far->gather, job, pool);
+    run_across(fmm->far->translate, job, pool);
+    run_across(fmm->near->attract, job, pool);
+    run_downward(fmm->far->spread, job, pool);
+    job->attraction->potential =
+        -(total(tree, 0) + total(tree, 1)) * potential_unit * tree->mass_unit;
+    fmm->heavy->attract(&fmm->dominant, job->masses, G, pool, job->attraction);
+}
+
 Status fmm_attract(Fmm *fmm, const Masses *masses, double G, Pool *pool, Attraction *attraction,
                    bool *stale, Error *error)
 {
-    (void)error;
-    Tree *tree = &fmm->tree;
-    *stale = false;
-    if (masses->count < 2) {
-        for (int axis = 0; axis < masses->dim && masses->count > 0; axis++)
-            attraction->acceleration[axis][0] = 0;
-        attraction->potential = 0;
-        return RUBBLE_OK;
-    }
-    *stale = masses->count != fmm->count || masses->dim != tree->dim;
+    *stale = masses->count >= 2 && (masses->count != fmm->count || masses->dim != fmm->tree.dim);
     if (*stale)
         return RUBBLE_OK;
-    Job job = {.tree = tree,
+    if (masses->count < 2)
+        return direct_attract(masses, G, ISA_BASELINE, NULL, attraction, error);
+    Job job = {.tree = &fmm->tree,
                .masses = masses,
                .order = fmm->far->order,
                .criterion = fmm->limit,
                .closest = fmm->closest,
+               .rough = fmm->rough,
                .moments = fmm->moments.bytes,
                .locals = fmm->locals.bytes,
                .attraction = attraction};
-    survey(fmm, &job, pool);
-    run_across(ISA_PICK(fmm->isa, fmm_walk)->review, &job, pool);
-    *stale = any_failed(tree);
-    if (*stale)
-        return RUBBLE_OK;
-
-    double potential_unit = G * tree->mass_unit / tree->length_unit;
-    job.field_unit = potential_unit / tree->length_unit;
-    run_upward(fmm->far->gather, &job, pool);
-    run_across(fmm->far->translate, &job, pool);
-    run_across(ISA_PICK(fmm->isa, fmm_near)->attract, &job, pool);
-    run_downward(fmm->far->spread, &job, pool);
-    attraction->potential = -potential_unit * tree->mass_unit * (total(tree, 0) + total(tree, 1));
-    ISA_PICK(fmm->isa, fmm_dominant)->attract(&fmm->dominant, masses, G, pool, attraction);
+    measure(fmm, &job, pool);
+    *stale = is_stale(fmm, &job, pool);
+    if (!*stale)
+        evaluate(fmm, &job, G, pool);
     return RUBBLE_OK;
 }

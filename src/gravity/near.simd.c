@@ -3,10 +3,10 @@
 #include "gravity/newton.h"
 #include "gravity/passes.h"
 
-// Source leaves are summed this many at a time, and kept only if single precision sufficed.
-enum { BATCH = 24 };
-// In length units: 1 / r^3 must stay within single precision.
-static const double SHORTEST = 1e-8, LONGEST = 1e10;
+// Source leaves are summed BATCH at a time, and kept only if single precision sufficed.
+enum { BATCH = 24, ROWS = 4, PARTS = LEAF / FLOATS };
+// In length units: r^6 must stay within single precision.
+static const double SHORTEST = 1e-5, LONGEST = 1e5;
 
 typedef struct {
     const Cell *cell;
@@ -16,122 +16,193 @@ typedef struct {
 
 // A target leaf's grains, from its centre in length units, and what they have gathered so far.
 typedef struct {
-    float at[3][LEAF], mass[LEAF];
     Floats pull[3][LEAF];
-    Floats binding, closest;
+    Floats virial;  // the sum of position . force, which for 1 / r is the energy
+    Floats closest; // squared
+    float at[3][LEAF], mass[LEAF];
+    double scale;
 } Target;
 
 typedef struct {
     _Alignas(Floats) float pull[3][LEAF];
 } Reaction;
 
-// newton().pull in single precision.
-INLINE Floats newton_pull(Floats squared)
+// newton().pull between ROWS targets and a vector of sources, as the processor's estimate of
+// 1 / sqrt(r^6), refined unless `rough`. The rows advance together, to hide each other's latency.
+INLINE void find_pulls(bool rough, const Floats squared[ROWS], Floats pulls[ROWS])
 {
-    return 1 / (squared * floats_sqrt(squared));
+    Floats sixth[ROWS], guess[ROWS];
+    FOR_RANGE (row, 0, ROWS - 1)
+        sixth[row] = floats_now(squared[row] * squared[row]);
+    FOR_RANGE (row, 0, ROWS - 1)
+        sixth[row] = floats_now(sixth[row] * squared[row]);
+    FOR_RANGE (row, 0, ROWS - 1)
+        guess[row] = floats_now(floats_rough_inverse_sqrt(sixth[row]));
+    FOR_RANGE (row, 0, rough ? -1 : ROWS - 1)
+        sixth[row] = floats_now(sixth[row] * guess[row]);
+    FOR_RANGE (row, 0, ROWS - 1)
+        pulls[row] = rough ? guess[row] : guess[row] * (3 - sixth[row] * guess[row]);
 }
 
-// One vector of sources against the first `count` targets. Within a leaf, `place` holds each
-// source's place, and only earlier targets count.
-INLINE void attract_vector(int dim, Target *target, uint32_t count, const Floats at[3], Floats mass,
-                           const Floats *place, Floats reaction[3])
+// What find_pulls() leaves out of its Newton step.
+INLINE double pull_scale(bool rough)
 {
-    Floats binding = {0}, closest = target->closest;
-    for (size_t i = 0; i < count; i++) {
-        Floats offset[3];
+    return rough ? 1 : 0.5;
+}
+
+// Within a leaf, `place` holds each source's place, and only later ones count.
+INLINE void find_column(int dim, bool rough, Target *target, uint32_t count, const Floats at[3],
+                        const Floats *place, Floats pulls[LEAF])
+{
+    Floats closest = target->closest;
+    NOT_UNROLLED
+    for (size_t first = 0; first < count; first += ROWS) {
+        Floats squared[ROWS];
         FOR_AXES (axis, dim)
-            offset[axis] = at[axis] - target->at[axis][i];
-        Floats squared = offset[0] * offset[0];
-        FOR_AXES (axis, dim - 1)
-            squared += offset[axis + 1] * offset[axis + 1];
-        FloatMask counts = place ? *place > (float)i : (FloatMask){0};
-        closest = floats_min(closest, place ? floats_select(counts, squared, closest) : squared);
-        Floats pull = newton_pull(squared);
-        pull = place ? floats_keep(counts, pull) : pull;
-        Floats forth = pull * mass, back = pull * target->mass[i];
-        binding += back * squared;
-        FOR_AXES (axis, dim) {
-            target->pull[axis][i] += forth * offset[axis];
-            reaction[axis] -= back * offset[axis];
+            FOR_RANGE (row, 0, ROWS - 1) {
+                Floats offset = at[axis] - target->at[axis][first + row];
+                squared[row] = floats_now(axis ? squared[row] + offset * offset : offset * offset);
+            }
+        FloatMask later[ROWS];
+        FOR_RANGE (row, 0, place ? ROWS - 1 : -1) {
+            later[row] = *place - (float)(int)first > (float)row;
+            squared[row] = floats_select(later[row], squared[row], floats_all(INFINITY));
         }
+        FOR_RANGE (row, 0, ROWS - 1)
+            closest = floats_min_positive(closest, squared[row]);
+        find_pulls(rough, squared, pulls + first);
+        FOR_RANGE (row, 0, place ? ROWS - 1 : -1)
+            pulls[first + row] = floats_keep(later[row], pulls[first + row]);
     }
-    target->binding += binding * mass;
     target->closest = closest;
 }
 
-INLINE void attract_leaf(int dim, const Tree *tree, Target *target, Leaf own, Leaf source,
-                         bool itself, Reaction *out)
+// For two vectors of sources.
+INLINE void apply_pulls(int dim, Target *target, uint32_t count, Floats at[2][3],
+                        const Floats mass[2], Floats pulls[2][LEAF], Floats reaction[2][3])
 {
-    float(*grains)[LEAF] = tree_grains(tree, dim, source.cell);
-    double scale = 1 / tree->length_unit;
-    float radius = (float)(source.cell->radius * scale), shift[3];
-    FOR_AXES (axis, dim)
-        shift[axis] = (float)((source.cell->centre[axis] - own.cell->centre[axis]) * scale);
-    for (uint32_t first = 0; first < LEAF; first += FLOATS) {
-        Floats at[3], reaction[3] = {{0}}, mass = floats_load(grains[dim] + first);
-        FOR_AXES (axis, dim)
-            at[axis] = floats_load(grains[axis] + first) * radius + shift[axis];
-        if (itself) {
-            Floats place = floats_keep(mass > 0, floats_ramp() + (float)first);
-            uint32_t last = first + FLOATS < own.count ? first + FLOATS : own.count;
-            attract_vector(dim, target, last - 1, at, mass, &place, reaction);
-        } else if (first < source.count) {
-            attract_vector(dim, target, own.count, at, mass, NULL, reaction);
+    NOT_UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        Floats forth[2], back[2];
+        FOR_RANGE (part, 0, 1) {
+            forth[part] = floats_now(pulls[part][i] * mass[part]);
+            back[part] = floats_now(pulls[part][i] * target->mass[i]);
         }
-        FOR_AXES (axis, dim)
-            memcpy(out->pull[axis] + first, &reaction[axis], sizeof(Floats));
+        FOR_AXES (axis, dim) {
+            Floats sum = target->pull[axis][i], here = floats_all(target->at[axis][i]);
+            FOR_RANGE (part, 0, 1) {
+                Floats offset = here - at[part][axis];
+                reaction[part][axis] += back[part] * offset;
+                sum -= forth[part] * offset;
+            }
+            target->pull[axis][i] = sum;
+        }
     }
 }
 
-INLINE void add_row(double sum[LEAF], const float row[LEAF])
+// Pulls are found and applied in separate loops, since one long chain would stall the processor.
+INLINE void attract_leaf(int dim, bool rough, const Tree *tree, Target *target, Leaf own,
+                         const Cell *source, bool itself, Reaction *out)
+{
+    float(*grains)[LEAF] = tree_grains(tree, dim, source);
+    Quad shift = cell_from(source, own.cell, target->scale);
+    for (int start = 0; start < LEAF; start += 2 * FLOATS) {
+        Floats at[2][3], mass[2], pulls[2][LEAF], reaction[2][3] = {{{0}}};
+        FOR_RANGE (part, 0, 1) {
+            int first = start + part * FLOATS;
+            mass[part] = floats_load(grains[dim] + first);
+            Floats place = floats_keep(mass[part] > 0, floats_ramp() + (float)first);
+            FOR_AXES (axis, dim)
+                at[part][axis] = floats_load(grains[axis] + first) * shift[3] + shift[axis];
+            find_column(dim, rough, target, own.count, at[part], itself ? &place : NULL,
+                        pulls[part]);
+        }
+        apply_pulls(dim, target, own.count, at, mass, pulls, reaction);
+        FOR_RANGE (part, 0, 1) {
+            Floats virial = {0};
+            FOR_AXES (axis, dim) {
+                virial += at[part][axis] * reaction[part][axis];
+                memcpy(out->pull[axis] + start + part * FLOATS, &reaction[part][axis],
+                       sizeof(Floats));
+            }
+            target->virial += mass[part] * virial;
+        }
+    }
+}
+
+INLINE void add_row(double sum[LEAF], double scale, const float row[LEAF])
 {
     UNROLLED
     for (int k = 0; k < LEAF; k += LANES)
-        lanes_store(sum + k, lanes_load(sum + k) + lanes_widen(row + k));
+        lanes_store(sum + k, lanes_load(sum + k) + scale * lanes_widen(row + k));
+}
+
+INLINE void aim(int dim, const Tree *tree, const Cell *leaf, Target *target)
+{
+    float(*grains)[LEAF] = tree_grains(tree, dim, leaf);
+    target->scale = 1 / tree->length_unit;
+    target->virial = (Floats){0};
+    target->closest = floats_all(INFINITY);
+    float radius = (float)(leaf->radius * target->scale);
+    memcpy(target->mass, grains[dim], sizeof target->mass);
+    FOR_AXES (axis, dim)
+        FOR_RANGE (part, 0, PARTS - 1) {
+            Floats at = floats_load(grains[axis] + part * FLOATS) * radius;
+            memcpy(target->at[axis] + part * FLOATS, &at, sizeof at);
+            FOR_RANGE (lane, 0, FLOATS - 1)
+                target->pull[axis][part * FLOATS + lane] = (Floats){0};
+        }
+}
+
+// Returns the binding.
+INLINE double commit_target(int dim, double scale, const Target *target, Leaf own)
+{
+    Quad virial = {0};
+    FOR_AXES (axis, dim) {
+        float action[LEAF];
+        FOR_RANGE (quad, 0, LEAF / 4 - 1) {
+            Quad pull = floats_sums(target->pull[axis] + 4 * quad);
+            virial +=
+                pull * quad_load(target->at[axis] + 4 * quad) * quad_load(target->mass + 4 * quad);
+            quad_store(action + 4 * quad, pull);
+        }
+        add_row(own.pull[axis], scale, action);
+    }
+    float sum = 0;
+    FOR_RANGE (lane, 0, FLOATS - 1)
+        sum += target->virial[lane];
+    return -scale * (sum + (virial[0] + virial[1]) + (virial[2] + virial[3]));
 }
 
 // Adds to the slots and to `binding`, or changes nothing and returns false.
-INLINE bool attract_singly(int dim, const Job *job, Leaf own, const Leaf *sources, size_t count,
-                           double *binding)
+INLINE bool attract_singly(int dim, bool rough, const Job *job, Leaf own, const Leaf *sources,
+                           size_t count, double *binding)
 {
     const Tree *tree = job->tree;
+    Target target;
+    Reaction reactions[BATCH];
+    aim(dim, tree, own.cell, &target);
     double widest = 0;
     for (size_t k = 0; k < count; k++)
         widest = sources[k].cell->radius > widest ? sources[k].cell->radius : widest;
-    double span = (own.cell->radius + widest) / tree->length_unit;
-    if (span > LONGEST)
+    double span = (own.cell->radius + widest) * target.scale;
+    if (!(span < LONGEST) || job->closest >= 1)
         return false;
 
-    Target target;
-    Reaction reactions[BATCH], action;
-    float(*grains)[LEAF] = tree_grains(tree, dim, own.cell);
-    float radius = (float)(own.cell->radius / tree->length_unit);
-    memcpy(target.mass, grains[dim], sizeof target.mass);
-    FOR_AXES (axis, dim)
-        _Pragma("GCC unroll 16") for (int i = 0; i < LEAF; i++)
-        {
-            target.at[axis][i] = grains[axis][i] * radius;
-            target.pull[axis][i] = (Floats){0};
-        }
-    target.binding = (Floats){0};
-    target.closest = floats_all(INFINITY);
     for (size_t k = 0; k < count; k++)
-        attract_leaf(dim, tree, &target, own, sources[k], sources[k].cell == own.cell,
-                     &reactions[k]);
+        if (sources[k].cell == own.cell)
+            attract_leaf(dim, rough, tree, &target, own, own.cell, true, &reactions[k]);
+        else
+            attract_leaf(dim, rough, tree, &target, own, sources[k].cell, false, &reactions[k]);
 
     double closest = span * job->closest + SHORTEST;
-    if (floats_any(target.closest < (float)(closest * closest)))
+    FloatMask finite = (target.virial < INFINITY) & (target.virial > -INFINITY);
+    if (floats_bits(~finite | (target.closest < (float)(closest * closest))))
         return false;
-    FOR_AXES (axis, dim) {
-        for (int i = 0; i < LEAF; i += 4)
-            quad_store(action.pull[axis] + i, floats_sums(target.pull[axis] + i));
-        add_row(own.pull[axis], action.pull[axis]);
-    }
+    *binding += commit_target(dim, pull_scale(rough), &target, own);
     for (size_t k = 0; k < count; k++)
         FOR_AXES (axis, dim)
-            add_row(sources[k].pull[axis], reactions[k].pull[axis]);
-    for (int lane = 0; lane < FLOATS; lane++)
-        *binding += target.binding[lane];
+            add_row(sources[k].pull[axis], pull_scale(rough), reactions[k].pull[axis]);
     return true;
 }
 
@@ -189,7 +260,9 @@ INLINE double attract_list(int dim, const Job *job, const Group *group, uint32_t
         for (; count < BATCH && near.begin < near.end; near.begin++)
             batch[count++] =
                 leaf_at(dim, tree, group->near.items[near.begin], group->slots.items[near.begin]);
-        if (!attract_singly(dim, job, own, batch, count, &binding))
+        bool done = job->rough ? attract_singly(dim, true, job, own, batch, count, &binding)
+                               : attract_singly(dim, false, job, own, batch, count, &binding);
+        if (!done)
             for (size_t k = 0; k < count; k++)
                 binding += attract_doubly(job, own, batch[k]);
     }

@@ -3,7 +3,7 @@
 #ifndef GRAVITY_PASSES_H
 #define GRAVITY_PASSES_H
 
-#include "base/isa.h"
+#include "gravity/floats.h"
 #include "gravity/tree.h"
 
 // When two cells may interact through their expansions.
@@ -17,25 +17,37 @@ typedef struct {
     const Masses *masses;
     int order;
     Criterion criterion;
-    double closest; // pairs nearer than this share of their leaves' radii need double precision
+    double closest;          // pairs nearer than this share of their leaves' radii need doubles
+    bool rough;              // near pairs may be right to 4e-4 only
     float *moments, *locals; // a row for each cell
     double field_unit;       // of acceleration, G included
     Attraction *attraction;
 } Job;
+
+// The cell's centre as seen from `origin`, then its radius, all times `scale`.
+INLINE Quad cell_from(const Cell *cell, const Cell *origin, double scale)
+{
+    typedef double Wide __attribute__((vector_size(4 * sizeof(double))));
+    Wide place, start = {origin->centre[0], origin->centre[1], origin->centre[2], 0};
+    memcpy(&place, cell, sizeof place);
+    return __builtin_convertvector((place - start) * scale, Quad);
+}
 
 typedef void Pass(const Job *job, Group *group);
 
 typedef struct {
     // Upward: centres, radii and offsets. Sums the leaves' grains, and their radii's exponents.
     Pass *measure;
-    // Downward: each cell's field, strictness and rank.
+    // Downward: each cell's field and strictness.
     Pass *grade;
+    // Notes where the cells are, and later fails if any has moved or swollen by more than a little.
+    Pass *remember, *compare;
 } SurveyPasses;
 
 typedef struct {
     // Downward: makes the lists. Fails without memory.
     Pass *list;
-    // Fails if a far pair breaks the criterion. Both sum the squared errors, and squared fields.
+    // Fails if a far pair breaks the criterion.
     Pass *review;
 } WalkPasses;
 

@@ -11,17 +11,6 @@
 
 #include "gravity/floats.h"
 
-#ifdef __clang__
-#define FULLY_UNROLLED _Pragma("unroll")
-#else
-#define FULLY_UNROLLED _Pragma("GCC unroll 128")
-#endif
-
-// From `first` to `last` inclusive.
-#define FOR_RANGE(k, first, last) \
-    FULLY_UNROLLED                \
-    for (int k = (first), k##_last = (last); (k) <= k##_last; (k)++)
-
 // The terms of degree below n.
 #define TERMS_BELOW(dim, n) ((dim) == 2 ? (n) * ((n) + 1) / 2 : (n) * (n))
 
@@ -65,7 +54,7 @@ INLINE void series_derivatives(int dim, int order, const Floats unit[3], Floats 
                 if (power > 0)
                     sum += once * unit[axis] * out[term_at(dim, n - 1, b - y, c - z)];
             }
-            out[TERMS_BELOW(dim, n) + k] = sum;
+            out[TERMS_BELOW(dim, n) + k] = floats_now(sum);
         }
 }
 
@@ -98,25 +87,39 @@ INLINE void series_powers(int dim, int top, const Floats at[3], Floats weight, F
         }
 }
 
+// Derivatives of a potential, with those for c = 2 that contraction reads.
+typedef struct {
+    Floats terms[MOST_TERMS];
+    Floats twice_in_z[TERMS_BELOW(2, HIGHEST_ORDER)];
+} Field;
+
+INLINE void series_complete(int dim, int order, Field *field)
+{
+    FOR_RANGE (n, 2, dim == 3 ? order : 0)
+        FOR_RANGE (b, 0, n - 2) {
+            const Floats *term = &field->terms[term_at(dim, n, b, 0)];
+            field->twice_in_z[term_at(2, n - 2, b, 0)] = -term[0] - term[2];
+        }
+}
+
 // The degree-n derivatives of a field, summed over the moments up to degree `top`. Moments that are
 // `centred` on their mass have no degree 1.
-INLINE void series_contract(int dim, int n, int top, bool centred, const Floats *field,
+INLINE void series_contract(int dim, int n, int top, bool centred, const Field *source,
                             const Floats *moments, Floats *out)
 {
-    FOR_TERMS (k, dim, n)
-        out[k] = moments[0] * field[TERMS_BELOW(dim, n) + k];
-    FOR_RANGE (m, centred ? 2 : 1, top)
-        FOR_TERMS (j, dim, m)
+    const Floats *field = source->terms, *twice_in_z = source->twice_in_z;
+    FOR_RANGE (m, 0, top)
+        FOR_TERMS (j, dim, centred && m == 1 ? -1 : m) {
+            Floats moment = moments[TERMS_BELOW(dim, m) + j];
             FOR_TERMS (k, dim, n) {
                 int b = power_of_y(n, k) + power_of_y(m, j);
                 int c = power_of_z(n, k) + power_of_z(m, j);
-                Floats moment = moments[TERMS_BELOW(dim, m) + j];
-                const Floats *term = &field[term_at(dim, n + m, b, c % 2)];
-                if (c < 2)
-                    out[k] += moment * term[0];
-                else
-                    out[k] -= moment * (term[0] + term[2]);
+                Floats term = c < 2 ? field[term_at(dim, n + m, b, c)]
+                                    : twice_in_z[term_at(2, n + m - 2, b, 0)];
+                out[k] = m == 0 ? moment * term : out[k] + moment * term;
             }
+            keep_in_memory(field);
+        }
 }
 
 // Adds centred moments to `out`, moved to where `powers` were taken, up to degree `top`.
@@ -138,16 +141,6 @@ INLINE void series_shift(int dim, int top, const Floats *moments, const Floats *
                         term[2] -= product;
                     }
                 }
-}
-
-// Multiplies each degree from `first` to `top` by `factor`, which grows by `ratio` a degree.
-INLINE void series_scale(int dim, int first, int top, Floats factor, Floats ratio, Floats *series)
-{
-    FOR_RANGE (n, first, top) {
-        FOR_TERMS (k, dim, n)
-            series[TERMS_BELOW(dim, n) + k] *= factor;
-        factor *= ratio;
-    }
 }
 
 #endif

@@ -27,10 +27,21 @@ typedef struct {
     float spacing; // the least mean spacing of grains in any ancestor, in the points' frame
 } Node;
 
-// Sets the positions of the node's points from their grains.
-void split_focus(const Masses *masses, Point *points, Node *node);
+// Points move from one array to the other as they are split: a node's are in points[depth % 2].
+typedef struct {
+    const Masses *masses;
+    Point *points[2];
+} Splitter;
 
-// Reorders the node's points and fills `halves`, or returns false if the node is to be a leaf.
-bool split_node(const Masses *masses, Point *points, Node node, Node halves[2]);
+static inline Point *split_points(const Splitter *splitter, const Node *node)
+{
+    return splitter->points[node->depth % 2] + node->begin;
+}
+
+// Sets the positions of the node's points from their grains.
+void split_focus(const Splitter *splitter, Node *node);
+
+// Fills `halves`, or returns false if the node is to be a leaf.
+bool split_node(const Splitter *splitter, Node node, Node halves[2]);
 
 #endif

@@ -11,8 +11,7 @@ static const double LIGHTEST = 1e-20;
 
 typedef struct {
     Tree *tree;
-    const Masses *masses;
-    Point *points;
+    Splitter splitter;
     uint32_t group_size;
     size_t level; // the first node of the top's level that is being split
 } Builder;
@@ -45,23 +44,25 @@ static Group *add_group(Tree *tree, uint32_t root)
 static bool plant_root(Builder *builder, double heaviest)
 {
     Tree *tree = builder->tree;
-    const Masses *masses = builder->masses;
+    const Masses *masses = builder->splitter.masses;
     tree->group_count = 0;
     Group *top = add_group(tree, 0);
     if (!top || !RESERVE(top->nodes, top->node_capacity, 1) ||
-        !block_fit(&tree->scratch, masses->count * sizeof(Point)))
+        !block_fit(&tree->scratch, 2 * masses->count * sizeof(Point)))
         return false;
-    builder->points = tree->scratch.bytes;
+    Point *points = tree->scratch.bytes;
+    builder->splitter.points[0] = points;
+    builder->splitter.points[1] = points + masses->count;
 
     Node root = {0};
     double total = 0;
     for (uint32_t i = 0; i < masses->count; i++)
         if (masses->mass[i] <= heaviest) {
-            builder->points[root.count++] = (Point){.grain = i};
+            points[root.count++] = (Point){.grain = i};
             total += masses->mass[i];
         }
     tree->mass_unit = total / root.count;
-    split_focus(masses, builder->points, &root);
+    split_focus(&builder->splitter, &root);
     top->nodes[top->node_count++] = root;
 
     uint32_t size = root.count / GROUPS_WANTED;
@@ -77,7 +78,7 @@ static void split_top_node(void *context, size_t chunk, int worker)
     const Builder *builder = context;
     Node *nodes = builder->tree->groups[0].nodes, node = nodes[builder->level + chunk];
     if (node.child)
-        split_node(builder->masses, builder->points, node, &nodes[node.child]);
+        split_node(&builder->splitter, node, &nodes[node.child]);
 }
 
 // A level at a time, so that threads can share each.
@@ -114,7 +115,7 @@ static void grow_group(void *context, size_t chunk, int worker)
         group->failed = !RESERVE(group->nodes, group->node_capacity, count + 2);
         if (group->failed)
             return;
-        if (split_node(builder->masses, builder->points, node, &group->nodes[count])) {
+        if (split_node(&builder->splitter, node, &group->nodes[count])) {
             if (next > 0)
                 group->nodes[next - 1].child = (uint32_t)count;
             group->node_count += 2;
@@ -162,10 +163,11 @@ static void fill_leaf(const Builder *builder, const Node *node, const Cell *leaf
 {
     const Tree *tree = builder->tree;
     float *masses = tree_grains(tree, tree->dim, leaf)[tree->dim];
+    const Point *points = split_points(&builder->splitter, node);
     double scale = 1 / tree->mass_unit;
     for (uint32_t k = 0; k < LEAF; k++) {
-        uint32_t grain = builder->points[node->begin + (k < node->count ? k : 0)].grain;
-        double mass = builder->masses->mass[grain] * scale;
+        uint32_t grain = points[k < node->count ? k : 0].grain;
+        double mass = builder->splitter.masses->mass[grain] * scale;
         tree->members[leaf->leaf][k] = grain;
         masses[k] = k < node->count ? (float)(mass > LIGHTEST ? mass : LIGHTEST) : 0;
     }
@@ -205,7 +207,7 @@ static uint32_t find_anchor(const Tree *tree)
 
 bool tree_build(Tree *tree, const Masses *masses, double heaviest, Pool *pool)
 {
-    Builder builder = {.tree = tree, .masses = masses};
+    Builder builder = {.tree = tree, .splitter.masses = masses};
     tree->dim = masses->dim;
     if (!plant_root(&builder, heaviest) || !grow_top(&builder, pool))
         return false;

@@ -11,13 +11,15 @@
 
 // What is read of a cell as a source: one cache line.
 typedef struct {
-    double centre[3];  // of mass, from the tree's origin
-    double radius;     // holds every grain, and is never zero
-    double mass;       // in the tree's unit
-    double strictness; // the inverse of the field against which errors in this cell are judged
-    double rank;       // of two cells too close, the higher is opened; negative for a leaf
-    uint32_t child;    // the first of two; 0 for a leaf
-    uint32_t leaf;     // a leaf's place among the leaves
+    _Alignas(64) double centre[3]; // of mass, from the tree's origin
+    double radius;                 // holds every grain, and is never zero
+    double mass;                   // in the tree's unit
+    float load;                    // the mass again, beside what else the walk reads
+    float strictness; // the inverse of the field against which errors in this cell are judged
+    float size;       // what its errors grow with, in radii
+    uint32_t child;   // the first of two; 0 for a leaf
+    uint32_t leaf;    // a leaf's place among the leaves
+    float gyration;   // the mass-weighted mean of r^2, in radii squared
 } Cell;
 
 typedef struct {
@@ -27,8 +29,9 @@ typedef struct {
 // What is read of a cell as a target.
 typedef struct {
     uint32_t parent, count;
-    Span far, near; // in its group's lists
-    double field;   // the greatest mass / radius^2 of this cell and its ancestors
+    Span far, near;    // in its group's lists
+    double field;      // the greatest mass / radius^2 of this cell and its ancestors
+    double planned[4]; // the centre and radius when the lists were made
 } Links;
 
 typedef struct {

@@ -6,57 +6,69 @@
 #include "gravity/passes.h"
 
 // Expansions between cells closer than this many length units would overflow single precision.
-static const double NEAREST = 1e-10;
+static const float NEAREST = 1e-10F;
 // Lists are read and written in whole vectors, this far past their ends at most.
 enum { OVERRUN = 8 };
 
-// Two neighbouring doubles of each lane's cell.
-INLINE void gather_two(const Cell *const cells[LANES], size_t offset, Lanes *first, Lanes *second)
-{
-    const double *at[LANES];
-    FOR_LANES (lane)
-        at[lane] = (const double *)((const char *)cells[lane] + offset);
-#ifdef SIMD_AVX2
-    Lanes even = _mm256_loadu2_m128d(at[2], at[0]), odd = _mm256_loadu2_m128d(at[3], at[1]);
-    *first = _mm256_unpacklo_pd(even, odd);
-    *second = _mm256_unpackhi_pd(even, odd);
-#else
-    *first = (Lanes){at[0][0], at[1][0]};
-    *second = (Lanes){at[0][1], at[1][1]};
-#endif
-}
+typedef FloatMask Indices;
+
+// A target, and the criterion, with lengths in length units.
+typedef struct {
+    Cell cell;
+    const Cell *cells;
+    double scale;
+    float radius, size, allowance_squared, angle_squared;
+} Judge;
 
 typedef struct {
-    LaneMask apart;
-    Lanes error_squared; // at the target, in the square of its field
+    FloatMask apart;
+    Floats radius;
+    Indices child;
 } Verdict;
 
-// A series cut at order p errs by about (mass / distance^2) (size / distance)^p.
-INLINE Verdict judge(int order, const Job *job, const Cell *target,
-                     const Cell *const sources[LANES])
+INLINE Judge judge_for(const Job *job, uint32_t target)
 {
-    Lanes x, y, z, radius, mass, strictness;
-    gather_two(sources, offsetof(Cell, centre[0]), &x, &y);
-    gather_two(sources, offsetof(Cell, centre[2]), &z, &radius);
-    gather_two(sources, offsetof(Cell, mass), &mass, &strictness);
-    x -= target->centre[0];
-    y -= target->centre[1];
-    z -= target->centre[2];
-    Lanes squared = lanes_fma(x, x, lanes_fma(y, y, z * z)), inverse = 1 / squared;
-    Lanes sum = radius + target->radius, difference = radius - target->radius;
-    Lanes span = sum * sum;
-    Lanes ratio = lanes_fma(difference, difference, span) * inverse;
-    Lanes ratio2 = ratio * ratio, ratio4 = ratio2 * ratio2, one = lanes_all(1);
-    Lanes decay = (order & 1 ? ratio : one) * (order & 2 ? ratio2 : one) *
-                  ((order & 4 ? ratio4 : one) * (order & 8 ? ratio4 * ratio4 : one));
-    Lanes here = mass * target->strictness * inverse, there = target->mass * strictness * inverse;
-    Lanes worse = lanes_max(here, there);
-
+    const Cell *cells = job->tree->cells;
+    double scale = 1 / job->tree->length_unit;
+    float radius = (float)(cells[target].radius * scale);
     Criterion criterion = job->criterion;
-    double nearest = NEAREST * job->tree->length_unit;
-    LaneMask apart = (worse * worse * decay < criterion.allowance * criterion.allowance) &
-                     (span + nearest * nearest < criterion.angle * criterion.angle * squared);
-    return (Verdict){apart, here * here * decay};
+    return (Judge){cells[target],
+                   cells,
+                   scale,
+                   radius,
+                   radius * cells[target].size,
+                   (float)(criterion.allowance * criterion.allowance),
+                   (float)(criterion.angle * criterion.angle)};
+}
+
+// A series cut at order p errs by about (mass / distance^2) (size / distance)^p. What overflows
+// compares false, and so comes down to the near field, which can take any range.
+INLINE Verdict try_sources(int order, const Judge *judge, const uint32_t sources[FLOATS])
+{
+    Quad places[FLOATS], traits[FLOATS];
+    Floats place[4], trait[4];
+    FOR_RANGE (lane, 0, FLOATS - 1) {
+        const Cell *source = &judge->cells[sources[lane]];
+        places[lane] = cell_from(source, &judge->cell, judge->scale);
+        memcpy(&traits[lane], (const char *)source + offsetof(Cell, load), sizeof(Quad));
+    }
+    floats_from_rows(places, place);
+    floats_from_rows(traits, trait);
+    Floats squared =
+        floats_fma(place[0], place[0], floats_fma(place[1], place[1], place[2] * place[2]));
+    Floats inverse = 1 / squared;
+    Floats sum = place[3] + judge->radius, size = floats_now(place[3] * trait[2]),
+           sizes = size + judge->size, difference = size - judge->size;
+    Floats span = floats_fma(sum, sum, floats_all(NEAREST * NEAREST));
+    Floats ratio = floats_fma(difference, difference, sizes * sizes) * inverse;
+    Floats ratio2 = ratio * ratio, ratio4 = ratio2 * ratio2, one = floats_all(1);
+    Floats decay = (order & 1 ? ratio : one) * (order & 2 ? ratio2 : one) *
+                   ((order & 4 ? ratio4 : one) * (order & 8 ? ratio4 * ratio4 : one));
+    Floats here = trait[0] * judge->cell.strictness * inverse;
+    Floats there = judge->cell.load * trait[1] * inverse, worse = floats_max(here, there);
+    FloatMask apart = (worse * worse * decay < judge->allowance_squared) &
+                      (span < judge->angle_squared * squared);
+    return (Verdict){apart, place[3], (Indices)trait[3]};
 }
 
 static bool make_room(List *list, size_t more)
@@ -65,19 +77,21 @@ static bool make_room(List *list, size_t more)
 }
 
 // Writes the items whose bits are set, and perhaps rubbish after them. Returns the new end.
-INLINE uint32_t *append_chosen(uint32_t *end, const uint32_t items[LANES], unsigned bits)
+INLINE uint32_t *append_chosen(uint32_t *end, Indices items, unsigned bits)
 {
 #ifdef SIMD_AVX2
     static const _Alignas(16) int32_t packing[16][4] = {
         {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
         {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    __m128 packed = _mm_permutevar_ps(_mm_loadu_ps((const float *)items),
-                                      _mm_load_si128((const __m128i *)packing[bits]));
-    memcpy(end, &packed, sizeof packed);
+    __m256i order = _mm256_loadu2_m128i((const __m128i *)packing[bits >> 4],
+                                        (const __m128i *)packing[bits & 15]);
+    __m256 packed = _mm256_permutevar_ps((__m256)items, order);
+    _mm_storeu_ps((float *)end, _mm256_castps256_ps128(packed));
+    _mm_storeu_ps((float *)end + __builtin_popcount(bits & 15), _mm256_extractf128_ps(packed, 1));
     return end + __builtin_popcount(bits);
 #else
-    FOR_LANES (lane) {
-        *end = items[lane];
+    FOR_RANGE (lane, 0, FLOATS - 1) {
+        *end = (uint32_t)items[lane];
         end += bits >> lane & 1;
     }
     return end;
@@ -86,43 +100,39 @@ INLINE uint32_t *append_chosen(uint32_t *end, const uint32_t items[LANES], unsig
 
 INLINE unsigned first_lanes(size_t count)
 {
-    return (1U << (count < LANES ? count : LANES)) - 1;
+    return (1U << (count < FLOATS ? count : FLOATS)) - 1;
 }
 
-// Sorts the sources in `round` of the queue into the far list, those to `open`, and `undecided`.
-INLINE void sort_sources(int order, const Job *job, const Cell *target, const uint32_t *sources,
-                         size_t count, uint32_t *ends[3])
+// The ends of the lists that sources are sorted into.
+typedef struct {
+    uint32_t *far, *undecided;
+    uint32_t *opened; // holds first children
+} Ends;
+
+// Of two cells that are too close, the larger is opened, unless it is a leaf.
+INLINE Ends sort_sources(int order, const Judge *judge, const uint32_t *sources, size_t count,
+                         Ends ends)
 {
-    const Job local = *job;
-    const Cell own = *target, *cells = job->tree->cells;
-    uint32_t *far = ends[0], *open = ends[1], *undecided = ends[2];
-    for (size_t k = 0; k < count; k += LANES) {
-        const Cell *batch[LANES];
-        Lanes rank, unused;
-        FOR_LANES (lane)
-            batch[lane] = &cells[sources[k + lane]];
-        gather_two(batch, offsetof(Cell, rank), &rank, &unused);
-        unsigned live = first_lanes(count - k), higher = lanes_bits(rank > own.rank);
-        unsigned apart = lanes_bits(judge(order, &local, &own, batch).apart);
-        far = append_chosen(far, sources + k, live & apart);
-        open = append_chosen(open, sources + k, live & ~apart & higher);
-        undecided = append_chosen(undecided, sources + k, live & ~apart & ~higher);
+    float own_size = judge->cell.child ? judge->radius : -1;
+    for (size_t k = 0; k < count; k += FLOATS) {
+        Indices indices;
+        memcpy(&indices, sources + k, sizeof indices);
+        Verdict verdict = try_sources(order, judge, sources + k);
+        FloatMask wins_tie =
+            (verdict.radius == own_size) & (verdict.child > (int32_t)judge->cell.child);
+        unsigned larger =
+            floats_bits((verdict.child > 0) & ((verdict.radius > own_size) | wins_tie));
+        unsigned live = first_lanes(count - k), apart = floats_bits(verdict.apart);
+        ends.far = append_chosen(ends.far, indices, live & apart);
+        ends.opened = append_chosen(ends.opened, verdict.child, live & ~apart & larger);
+        ends.undecided = append_chosen(ends.undecided, indices, live & ~apart & ~larger);
     }
-    ends[0] = far;
-    ends[1] = open;
-    ends[2] = undecided;
-}
-
-static void sort_round(const Job *job, const Cell *target, const uint32_t *sources, size_t count,
-                       uint32_t *ends[3])
-{
-    sort_sources(job->order, job, target, sources, count, ends);
+    return ends;
 }
 
 // Pushes on the queue the sources that the target cannot settle: for a leaf, its near leaves.
 static bool settle(const Job *job, Group *group, uint32_t target, Span inherited)
 {
-    const Tree *tree = job->tree;
     List *queue = &group->queue, *round = &group->slots;
     size_t count = inherited.end - inherited.begin;
     round->count = 0;
@@ -131,21 +141,23 @@ static bool settle(const Job *job, Group *group, uint32_t target, Span inherited
     memcpy(round->items, queue->items + inherited.begin, count * sizeof(uint32_t));
     // Siblings are adjacent, the first at an odd index.
     round->items[count++] = ((target - 1) ^ 1) + 1;
+    const Judge judge = judge_for(job, target);
     while (count > 0) {
         if (!make_room(round, 3 * count + OVERRUN) || !make_room(&group->far, count) ||
             !make_room(queue, count))
             return false;
-        memset(round->items + count, 0, LANES * sizeof(uint32_t));
-        uint32_t *opened = round->items + 2 * count + LANES;
-        uint32_t *ends[3] = {group->far.items + group->far.count, opened,
-                             queue->items + queue->count};
-        sort_round(job, &tree->cells[target], round->items, count, ends);
-        group->far.count = (size_t)(ends[0] - group->far.items);
-        queue->count = (size_t)(ends[2] - queue->items);
-        for (count = 0; opened < ends[1]; opened++) {
-            uint32_t child = tree->cells[*opened].child;
-            round->items[count++] = child;
-            round->items[count++] = child + 1;
+        memset(round->items + count, 0, FLOATS * sizeof(uint32_t));
+        uint32_t *opened = round->items + 2 * count + FLOATS;
+        Ends ends = {group->far.items + group->far.count, queue->items + queue->count, opened};
+        ends = sort_sources(job->order, &judge, round->items, count, ends);
+        group->far.count = (size_t)(ends.far - group->far.items);
+        queue->count = (size_t)(ends.undecided - queue->items);
+        count = 2 * (size_t)(ends.opened - opened);
+        for (size_t k = 0; k < count; k += FLOATS) {
+            Indices children = {0};
+            FOR_RANGE (lane, 0, FLOATS - 1)
+                children[lane] = (int32_t)(opened[k / 2 + lane / 2] + lane % 2);
+            memcpy(round->items + k, &children, sizeof children);
         }
     }
     return true;
@@ -230,12 +242,10 @@ static void review(const Job *job, Group *group)
     unsigned broken = 0;
     for (uint32_t index = group->cells.begin; index < group->cells.end && !broken; index++) {
         Span far = tree->links[index].far;
-        for (size_t k = far.begin; k < far.end; k += LANES) {
-            const Cell *batch[LANES];
-            FOR_LANES (lane)
-                batch[lane] = &tree->cells[group->far.items[k + lane]];
-            Verdict verdict = judge(job->order, job, &tree->cells[index], batch);
-            broken |= first_lanes(far.end - k) & ~lanes_bits(verdict.apart);
+        const Judge judge = judge_for(job, index);
+        for (size_t k = far.begin; k < far.end; k += FLOATS) {
+            Verdict verdict = try_sources(job->order, &judge, group->far.items + k);
+            broken |= first_lanes(far.end - k) & ~floats_bits(verdict.apart);
         }
     }
     group->failed = broken != 0;

@@ -5,9 +5,9 @@
 #include "base/memory.h"
 #include "base/random.h"
 
-const char *const swarm_names[SWARM_SHAPES] = {"lattice", "pile",      "cloud",     "clumps",
-                                               "ring",    "two piles", "power law", "boulder",
-                                               "escaper", "line",      "shell"};
+const char *const swarm_names[SWARM_SHAPES] = {
+    "lattice", "pile",    "cloud", "clumps", "ring", "two piles", "power law",
+    "boulder", "escaper", "line",  "shell",  "grid", "sheet"};
 
 static double *numbers(size_t count, double value)
 {
@@ -156,6 +156,18 @@ static void make_curve(Swarm *swarm, SwarmShape shape, Random *random)
     }
 }
 
+static void make_grid(Swarm *swarm, SwarmShape shape)
+{
+    size_t side =
+        (size_t)ceil(pow((double)swarm->count, 1.0 / (swarm->dim - (shape == SWARM_SHEET))));
+    side = side > 4 && shape == SWARM_SHEET && swarm->dim == 2 ? 4 : side;
+    size_t rows = swarm->dim == 2 ? swarm->count : side;
+    for (size_t i = 0; i < swarm->count; i++) {
+        size_t column = i % side, row = i / side % rows, layer = i / side / rows;
+        put(swarm, i, (double)column, (double)row, (double)layer, 1);
+    }
+}
+
 Swarm swarm_create(SwarmShape shape, int dim, size_t count, uint64_t seed)
 {
     Swarm swarm = swarm_blank(dim, count);
@@ -166,6 +178,8 @@ Swarm swarm_create(SwarmShape shape, int dim, size_t count, uint64_t seed)
         make_clumps(&swarm, &random);
     else if (shape == SWARM_RING || shape == SWARM_LINE || shape == SWARM_SHELL)
         make_curve(&swarm, shape, &random);
+    else if (shape == SWARM_GRID || shape == SWARM_SHEET)
+        make_grid(&swarm, shape);
     else
         make_piles(&swarm, shape, &random);
     return swarm;
@@ -191,6 +205,15 @@ double swarm_exact(const Swarm *swarm, size_t i, double acceleration[3])
     acceleration[1] = ay;
     acceleration[2] = az;
     return potential;
+}
+
+bool swarm_same_bits(const Swarm *a, const Swarm *b)
+{
+    bool same = a->attraction.potential == b->attraction.potential;
+    for (int axis = 0; axis < a->dim; axis++)
+        for (size_t i = 0; i < a->count; i++)
+            same &= a->attraction.acceleration[axis][i] == b->attraction.acceleration[axis][i];
+    return same;
 }
 
 static double ratio(double part, double whole)

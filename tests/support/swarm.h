@@ -2,6 +2,7 @@
 #ifndef SUPPORT_SWARM_H
 #define SUPPORT_SWARM_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "gravity/masses.h"
@@ -17,7 +18,9 @@ typedef enum {
     SWARM_BOULDER,   // a pile on a grain of 1,000 times the radius, and an escaper at 1e7
     SWARM_ESCAPER,   // a pile, and one grain at 1e7
     SWARM_LINE,      // evenly spaced
-    SWARM_SHELL,     // hollow
+    SWARM_SHELL,     // a hollow sphere, or a ring one grain wide
+    SWARM_GRID,      // a square or a cube of rows and columns
+    SWARM_SHEET,     // the same, four grains thick in 2D and one in 3D
     SWARM_SHAPES
 } SwarmShape;
 
@@ -38,6 +41,9 @@ void swarm_destroy(Swarm *swarm);
 Masses swarm_masses(const Swarm *swarm);
 // Sets the acceleration of grain i at G = 1, and returns the potential there.
 double swarm_exact(const Swarm *swarm, size_t i, double acceleration[3]);
+
+// Whether their attractions are identical.
+bool swarm_same_bits(const Swarm *a, const Swarm *b);
 
 typedef struct {
     double acceleration; // rms(error) / rms(acceleration)

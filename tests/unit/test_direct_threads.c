@@ -93,10 +93,7 @@ static void threads_change_no_bit(void **state)
     for (int threads = 2; threads <= 4; threads++) {
         Pool *pool = pool_create(threads);
         attract(&shared, 1, isa_best(), pool);
-        assert_near(shared.attraction.potential, alone.attraction.potential, 0);
-        for (int axis = 0; axis < 3; axis++)
-            assert_memory_equal(shared.attraction.acceleration[axis],
-                                alone.attraction.acceleration[axis], alone.count * sizeof(double));
+        assert_true(swarm_same_bits(&alone, &shared));
         pool_destroy(pool);
     }
     swarm_destroy(&alone);

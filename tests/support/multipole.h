@@ -1,0 +1,14 @@
+// Steps that the tests of the multipole method share. Each fails the test if a call fails.
+#ifndef SUPPORT_MULTIPOLE_H
+#define SUPPORT_MULTIPOLE_H
+
+#include "gravity/fmm.h"
+#include "support/swarm.h"
+
+Fmm *multipole_plan(const Swarm *swarm, double tolerance, Isa isa, Pool *pool);
+// Returns false if the plan is stale.
+bool multipole_attract(Fmm *fmm, Swarm *swarm, double G, Pool *pool);
+// Plans, evaluates, and compares with all pairs at about `samples` grains.
+SwarmErrors multipole_errors(Swarm *swarm, double G, double tolerance, Isa isa, size_t samples);
+
+#endif
