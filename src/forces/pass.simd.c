@@ -89,10 +89,25 @@ INLINE bool load_own(const Streams *streams, Vector drifted, const Cell *cell, M
     return lanes_bits(strayed) != 0;
 }
 
+// The halo's blocks are scattered, so the processor cannot foresee them.
+enum { HALO_LOOKAHEAD = 4 };
+
+INLINE void prefetch_block(const Streams *streams, size_t i, int dim)
+{
+    __builtin_prefetch(streams->radius + i);
+    FOR_AXES (axis, dim) {
+        __builtin_prefetch(streams->x[axis] + i);
+        __builtin_prefetch(streams->v[axis] + i);
+        __builtin_prefetch(streams->bent_by[axis] + i);
+    }
+}
+
 INLINE void load_halo(const Streams *streams, const Cell *cell, Motion *motion, Quad *sums, int dim)
 {
     size_t n = cell->blocks * GRAIN_BLOCK;
     for (size_t h = 0; h < cell->halo_count; h++) {
+        if (h + HALO_LOOKAHEAD < cell->halo_count)
+            prefetch_block(streams, (size_t)cell->halo[h + HALO_LOOKAHEAD] * GRAIN_BLOCK, dim);
         FOR_AXES (v, GRAIN_BLOCK / LANES) {
             Lanes place[4];
             load_lanes(streams, (size_t)cell->halo[h] * GRAIN_BLOCK + (size_t)v * LANES, motion + n,

@@ -1,0 +1,35 @@
+// The keys of a [grains] section. Columns are as in key_table.h.
+#ifndef MODEL_GROUP_KEYS_H
+#define MODEL_GROUP_KEYS_H
+
+// clang-format off
+#define GROUP_KEYS(ROW)                                                                            \
+    ROW(grains, count, INTEGER, NONE, "5000", BETWEEN(1, MAX_GRAINS), 0,                           \
+        "How many grains to scatter, where there is no file.")                                     \
+    ROW(grains, radius, RANGE, LENGTH, "0.5..1 m", POSITIVE, 0,                                    \
+        "One radius, or the smallest and largest. Also serves a file that has no radii.")          \
+    ROW(grains, size_slope, NUMBER, NONE, "0", BETWEEN(-10, 10), 0,                                \
+        "The number of grains per unit of radius goes as r^-slope; real rubble is near 4.")        \
+    ROW(grains, density, NUMBER, DENSITY, "2000 kg/m3", POSITIVE, 0,                               \
+        "Gives each grain the mass of a sphere, where a file gives none.")                         \
+    ROW(grains, file, PATH, NONE, "none", ANY, OPTIONAL,                                           \
+        "A grain file or checkpoint, relative to the scene file.")                                 \
+    ROW(grains, frame, INTEGER, NONE, "-1", BETWEEN(-1e15, 1e15), 0,                               \
+        "The file's frame, counting from 0, or back from -1 for the last.")                        \
+    ROW(grains, fill, NUMBER, NONE, "auto", BETWEEN(1e-12, 1), AUTO,                               \
+        "The share of a round cloud that its grains fill; auto is 0.1 in 2D and 0.025 in 3D.")     \
+    ROW(grains, box, VECTOR, LENGTH, "none", FROM(0), OPTIONAL,                                    \
+        "The sides of a box to scatter the grains in, in place of a round cloud.")                 \
+    ROW(grains, position, VECTOR, LENGTH, "auto", ANY, AUTO,                                       \
+        "Where the group's centre of mass goes; auto leaves the grains where they are.")           \
+    ROW(grains, turn, VECTOR, NONE, "0", ANY, AXIAL,                                               \
+        "Turns the group about its centre of mass: an angle about z, or a rotation vector.")       \
+    ROW(grains, velocity, VECTOR, SPEED, "0 0 0", ANY, 0,                                          \
+        "Added to every grain's velocity.")                                                        \
+    ROW(grains, spin, VECTOR, RATE, "0", ANY, AXIAL,                                               \
+        "Sets the group turning as one body: a rate about z, or a vector.")                        \
+    ROW(grains, swirl, NUMBER, NONE, "0", BETWEEN(-10, 10), 0,                                     \
+        "A spin about z, as a share of the rate that would keep the group's rim in orbit.")
+// clang-format on
+
+#endif
