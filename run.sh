@@ -1,0 +1,76 @@
+#!/bin/sh
+# Installs what is missing, builds, and then:
+#   ./run.sh [ARGS]          starts `rubble ARGS`
+#   ./run.sh test [ARGS]     runs every test; ARGS go to ctest
+#   ./run.sh bench [ARGS]    runs the benchmark beside its peers
+# Its own messages go to standard error. RUBBLE_BUILD_DIR names another build folder.
+set -eu
+
+root=$(dirname -- "$(readlink -f -- "$0")")
+build=${RUBBLE_BUILD_DIR:-$root/build}
+cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+# shellcheck source=.ci/packages.sh
+. "$root/.ci/packages.sh"
+
+needs() {
+    echo building
+    case ${1:-} in
+    test) echo drawing video testing ;;
+    bench) echo benchmarking ;;
+    scenes | params | help | -h | --help | --version) ;;
+    run)
+        for argument; do
+            case $argument in
+            --record | --record=*) echo drawing video ;;
+            --screenshot | --screenshot=*) echo drawing ;;
+            esac
+        done
+        ;;
+    *) echo drawing video ;;
+    esac
+}
+
+quietly() {
+    "$@" >"$build/build.log" 2>&1 </dev/null && return
+    tail -n 40 "$build/build.log" >&2
+    say "the build failed; all of its output is in $build/build.log"
+    exit 1
+}
+
+build() {
+    mkdir -p "$build"
+    # Runs that start together take turns.
+    exec 9>"$build/build.lock"
+    if command -v flock >/dev/null; then flock 9; fi
+    if [ "$1" = all ] || [ ! -x "$build/rubble" ]; then
+        say "building in $build"
+        # Packages that came since the last time may bring more targets.
+        quietly cmake -S "$root" -B "$build"
+    fi
+    quietly cmake --build "$build" --parallel "$cores" --target "$1"
+    exec 9>&-
+}
+
+# shellcheck disable=SC2046 # one word for each need
+if ! provide $(needs "$@"); then
+    # Without ffmpeg or a driver the program still runs, and says what it cannot do.
+    [ "${1:-}" != test ] && [ "${1:-}" != bench ] && [ -z "$(missing building)" ] || exit 1
+    say "going on without them"
+fi
+
+case ${1:-} in
+test)
+    shift
+    build all
+    exec ctest --test-dir "$build" --parallel "$cores" --output-on-failure --no-tests=error "$@"
+    ;;
+bench)
+    shift
+    build all
+    exec "$python" "$root/tests/bench/run.py" "$build" "$@"
+    ;;
+*)
+    build rubble
+    exec "$build/rubble" "$@"
+    ;;
+esac
