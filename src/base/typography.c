@@ -15,10 +15,25 @@ static const struct {
     {"\u207b", "^-"}, {"\u00b9", "^1"}, {"\u00b2", "^2"}, {"\u00b3", "^3"}, {"\u2074", "^4"},
 };
 
+// U+FF01 to U+FF5E, which East Asian keyboards type, mirror ASCII. Returns 0 for any other.
+static char from_full_width(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] != 0xef || (bytes[1] & 0xfe) != 0xbc || (bytes[2] & 0xc0) != 0x80)
+        return 0;
+    int code = ' ' + ((bytes[1] & 1) << 6 | (bytes[2] & 0x3f));
+    return (char)(code > ' ' && code <= '~' ? code : 0);
+}
+
 void plain_typography(char *text)
 {
     char *out = text;
     while (*text) {
+        if (from_full_width(text)) {
+            *out++ = from_full_width(text);
+            text += 3;
+            continue;
+        }
         size_t i = (unsigned char)*text < 0xc2 ? COUNT_OF(replacements) : 0;
         while (i < COUNT_OF(replacements) &&
                strncmp(text, replacements[i].fancy, strlen(replacements[i].fancy)) != 0)

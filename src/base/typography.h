@@ -2,8 +2,8 @@
 #ifndef BASE_TYPOGRAPHY_H
 #define BASE_TYPOGRAPHY_H
 
-// Turns UTF-8 minus signs, dashes, curly quotes, superscripts, multiplication signs, the micro sign
-// and unusual spaces into ASCII, in place, and drops invisible marks.
+// Turns UTF-8 minus signs, dashes, curly quotes, superscripts, multiplication signs, the micro
+// sign, full-width forms and unusual spaces into ASCII, in place, and drops invisible marks.
 void plain_typography(char *text);
 
 #endif

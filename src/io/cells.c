@@ -133,6 +133,7 @@ static bool read_local_number(Cell cell, CellNumber *number)
     const char *point = NULL;
     char thousands = thousands_mark(digits, &point);
     number->mark = mark_of(*point);
+    number->grouped = mark_of(thousands);
     if (!number->mark && mark_of(thousands))
         number->mark = thousands == '.' ? MARK_COMMA : MARK_POINT;
     number->doubtful = !thousands && number->mark && starts_a_group(digits) &&
@@ -162,6 +163,7 @@ bool cell_number(Cell cell, CellNumber *number)
     number->mark = point < end ? mark_of(*point) : MARK_NONE;
     number->doubtful =
         number->mark && point + 4 == end && starts_a_group(digits) && count_digits(point + 1) == 3;
+    number->grouped = false;
     number->rest = end;
     return true;
 }

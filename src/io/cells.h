@@ -23,6 +23,12 @@ typedef struct {
 
 // With BLANKS as the delimiter, any run of spaces and tabs is one, and "#" starts a comment.
 void cells_split(Cells *cells, const char *line, char delimiter);
+// Empty past the last.
+static inline Cell cell_at(const Cells *cells, int column)
+{
+    return column < cells->count ? cells->cell[column] : (Cell){"", 0};
+}
+
 // Returns false if the cell had to be cut to fit.
 bool cell_copy(Cell cell, char text[CELL_SIZE]);
 // In any letter case.
@@ -34,6 +40,7 @@ typedef struct {
     double value;
     DecimalMark mark;
     bool doubtful;    // its mark could also be a thousands mark, as in "1,500"
+    bool grouped;     // it has points or commas that can only be thousands marks: "1,500.5"
     const char *rest; // the cell's text after the number
 } CellNumber;
 

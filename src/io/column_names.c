@@ -138,3 +138,9 @@ ColumnName column_headed(const char *heading)
     }
     return best;
 }
+
+ColumnName column_headed_by(Cell cell)
+{
+    char text[CELL_SIZE];
+    return column_headed(cell_copy(cell, text) && !cell_is_number(cell) ? text : "");
+}

@@ -26,5 +26,6 @@ typedef struct {
 ColumnName column_named(const char *name);
 // The same with a unit if there is one: "x (km)", "x [km]", "x/km", "x_km" or "x in km".
 ColumnName column_headed(const char *heading);
+ColumnName column_headed_by(Cell cell);
 
 #endif

@@ -100,6 +100,7 @@ static int shown(Cell cell)
 static void note_mark(Intake *intake, Cell cell, const CellNumber *number)
 {
     Sighting *sighting = &(number->doubtful ? intake->doubtful : intake->sure)[number->mark];
+    intake->grouped |= number->grouped;
     if (sighting->line == 0) {
         sighting->line = intake->text.number;
         cell_copy(cell, sighting->text);
@@ -134,7 +135,10 @@ static Status read_value(Intake *intake, const ColumnName *name, double factor, 
          !own_factor(intake, name, (Cell){number.rest, (int)(end - number.rest)}, &factor)))
         return BAD_INPUT(error, "%s is \"%.*s\", which is not a number; write one like 0.5 or 2e3",
                          field, shown(cell), cell.text);
-    note_mark(intake, cell, &number);
+    if (number.doubtful && number.mark == intake->thousands)
+        number.value = round(1000 * number.value);
+    else
+        note_mark(intake, cell, &number);
     *value = number.value * factor;
     if (!isfinite(*value))
         return BAD_INPUT(error, "%s is %.*s, which is too large; numbers go up to 1e308", field,
@@ -156,11 +160,6 @@ Status intake_value(Intake *intake, Field field, Cell cell, double *value, Error
                          field_table[field].name, shown(cell), cell.text, MAX_ID);
     *value = fabs(*value);
     return RUBBLE_OK;
-}
-
-static Cell cell_at(const Cells *cells, int column)
-{
-    return column < cells->count ? cells->cell[column] : (Cell){"", 0};
 }
 
 static Status check_twin(Intake *intake, const Source *source, double value, Error *error)
@@ -195,6 +194,16 @@ Status intake_add_row(Intake *intake, Error *error)
 }
 
 // ---- The whole file ----
+
+bool intake_settle_thousands(Intake *intake)
+{
+    DecimalMark mark = intake->sure[MARK_POINT].line ? MARK_COMMA : MARK_POINT;
+    if (!intake->grouped || intake->sure[mark].line || !intake->doubtful[mark].line)
+        return false;
+    intake->thousands = mark;
+    intake->doubtful[mark].line = 0;
+    return true;
+}
 
 // "1,500" is one and a half only if nothing in the file speaks for decimal points, and the reverse.
 static Status check_marks(Intake *intake, bool comma_locale, Error *error)

@@ -31,6 +31,8 @@ typedef struct {
     Field used[FIELD_COUNT];
     int used_count;
     Sighting sure[MARK_COUNT], doubtful[MARK_COUNT];
+    bool grouped;          // some number shows that the file has thousands marks
+    DecimalMark thousands; // which mark that is, once settled
 } Intake;
 
 // Offers a column for the field that it names.
@@ -45,6 +47,9 @@ Status intake_expect(Intake *intake, int64_t count, Error *error);
 Status intake_value(Intake *intake, Field field, Cell cell, double *value, Error *error);
 // Adds a grain from `cells`.
 Status intake_add_row(Intake *intake, Error *error);
+// Returns true if the rows must be read again, because a number such as "1,234.5" has shown that
+// others such as "2,500" are thousands.
+bool intake_settle_thousands(Intake *intake);
 // The checks that need the whole file. `comma_locale` says that "1,500" alone is one and a half.
 Status intake_finish(Intake *intake, bool comma_locale, Error *error);
 

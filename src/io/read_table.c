@@ -58,31 +58,31 @@ static bool is_total(Cell cell)
     return false;
 }
 
+// As when two files have been joined.
+static bool repeats_header(const Intake *intake)
+{
+    for (int i = 0; i < intake->used_count; i++) {
+        const Source *source = &intake->sources[intake->used[i]];
+        ColumnName name = column_headed_by(cell_at(&intake->cells, source->column));
+        if (name.field != source->name.field || name.scale != source->name.scale ||
+            strcmp(name.unit, source->name.unit) != 0)
+            return false;
+    }
+    return true;
+}
+
 // Whether the row holds no grain: the header again, a rule, or a note after a blank line.
 static bool is_aside(const Intake *intake, Table *table)
 {
     const Cells *cells = &intake->cells;
     const Layout *layout = &table->layout;
-    Cell x = layout->x_column < cells->count ? cells->cell[layout->x_column] : (Cell){"", 0};
     CellNumber number;
-    if (cell_number(x, &number))
+    if (cell_number(cell_at(cells, layout->x_column), &number))
         return false;
-    if (layout->named && cells->count == layout->width && cell_is(x, layout->x_heading)) {
-        for (int i = 0; i < intake->used_count; i++) {
-            const Source *source = &intake->sources[intake->used[i]];
-            char heading[CELL_SIZE];
-            cell_copy(cells->cell[source->column], heading);
-            ColumnName name = column_headed(heading);
-            if (name.field != source->name.field || strcmp(name.unit, source->name.unit) != 0)
-                return false;
-        }
+    if (repeats_header(intake) || table_is_rule(intake->text.line))
         return true;
-    }
-    const char *line = intake->text.line;
-    if (strstr(line, "---") && !line[strspn(line, " \t,;|-=+:")])
-        return true;
-    bool prose = layout->delimiter == BLANKS ? cells->count < 2 || !cell_is_number(cells->cell[1])
-                                             : cells->count == 1;
+    bool prose =
+        layout->delimiter == BLANKS ? !cell_is_number(cell_at(cells, 1)) : cells->count == 1;
     if (!prose || !(table->after_blank || table->note) || intake->grains->count == 0)
         return false;
     table->note = table->note ? table->note : intake->text.number;
@@ -164,14 +164,27 @@ static Status read_row(Intake *intake, Table *table, Error *error)
     return intake_add_row(intake, error);
 }
 
-Status read_table(Intake *intake, Error *error)
+static Status read_rows(Intake *intake, const Layout *layout, Error *error)
 {
-    Table table = {0};
-    TRY(table_find_layout(intake, &table.layout, error));
+    Table table = {.layout = *layout};
+    intake->grains->count = 0;
     for (;;) {
         TRY(text_next(&intake->text, error));
         if (!intake->text.line)
-            return intake_finish(intake, table.layout.delimiter == ';', error);
+            return RUBBLE_OK;
         TRY(read_row(intake, &table, error));
     }
+}
+
+Status read_table(Intake *intake, Error *error)
+{
+    Layout layout;
+    TRY(table_find_layout(intake, &layout, error));
+    TextMark top = text_mark(&intake->text);
+    TRY(read_rows(intake, &layout, error));
+    if (intake_settle_thousands(intake)) {
+        TRY(text_return(&intake->text, top, error));
+        TRY(read_rows(intake, &layout, error));
+    }
+    return intake_finish(intake, layout.delimiter == ';', error);
 }

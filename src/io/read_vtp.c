@@ -8,7 +8,7 @@ typedef struct {
     Intake *intake;
     int64_t points; // -1 before the piece
     bool in_points, in_point_data;
-    Field fields[3]; // of the array being read
+    Field fields[3]; // of the array being read; FIELD_COUNT for a component of no use
     int width;       // its components, or 0 if it is of no use
     int64_t values;  // read from it so far
 } Scanner;
@@ -52,17 +52,22 @@ static Status open_array(Scanner *scanner, const char *tag, Error *error)
     attribute(tag, "Name", name);
     if (scanner->points < 0 || (width != 1 && width != 3))
         return RUBBLE_OK;
+    Intake *intake = scanner->intake;
+    bool useful = false;
     for (int axis = 0; axis < width; axis++) {
         snprintf(text, sizeof text, "%.100s%.*s", scanner->in_points ? "" : name, width == 3,
                  &"xyz"[axis]);
         ColumnName column = column_named(text);
-        if (!column.claim || column.claim <= scanner->intake->sources[column.field].name.claim)
-            return RUBBLE_OK;
-        intake_offer(scanner->intake, 0, column);
-        scanner->intake->sources[column.field].factor = column.scale;
-        scanner->fields[axis] = column.field;
-        TRY(grains_add_field(scanner->intake->grains, column.field, error));
+        bool best = column.claim && column.claim > intake->sources[column.field].name.claim;
+        scanner->fields[axis] = best ? column.field : FIELD_COUNT;
+        if (!best)
+            continue;
+        intake->sources[column.field] = (Source){.name = column, .factor = column.scale};
+        TRY(grains_add_field(intake->grains, column.field, error));
+        useful = true;
     }
+    if (!useful)
+        return RUBBLE_OK;
     if (strcmp(attribute(tag, "format", text), "ascii") != 0)
         return BAD_INPUT(error,
                          "the arrays are binary; save them with the data mode Ascii, or as CSV");
@@ -73,9 +78,8 @@ static Status open_array(Scanner *scanner, const char *tag, Error *error)
 
 static Status wrong_length(const Scanner *scanner, Error *error)
 {
-    return BAD_INPUT(error,
-                     "the array of %s does not fit the %" PRId64 " points; save the file again",
-                     field_table[scanner->fields[0]].name, scanner->points);
+    return BAD_INPUT(error, "the array does not fit the %" PRId64 " points; save the file again",
+                     scanner->points);
 }
 
 // Any tag ends an array's values.
@@ -109,7 +113,8 @@ static Status read_values(Scanner *scanner, const char *text, const char *end, E
         TRY(grains_reserve(grains, row + 1, error));
         grains->count = row < grains->count ? grains->count : row + 1;
         Cell cell = {text, (int)strcspn(text, " \t<")};
-        TRY(intake_value(scanner->intake, field, cell, &grains->field[field][row], error));
+        if (field != FIELD_COUNT)
+            TRY(intake_value(scanner->intake, field, cell, &grains->field[field][row], error));
         text += cell.length;
     }
     return RUBBLE_OK;

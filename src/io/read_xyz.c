@@ -73,7 +73,7 @@ static Status read_plain_columns(Intake *intake, int *columns, Error *error)
     TextMark start = text_mark(&intake->text);
     TRY(frame_next_line(intake, error));
     cells_split(&intake->cells, intake->text.line, BLANKS);
-    Cell species = intake->cells.count ? intake->cells.cell[0] : (Cell){"", 0};
+    Cell species = cell_at(&intake->cells, 0);
     *columns = intake->cells.count;
     if (*columns < 4 ||
         (cell_is_number(species) && (int)strspn(species.text, "0123456789") < species.length))

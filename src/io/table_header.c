@@ -34,6 +34,18 @@ const char *table_comment(const char *line)
     return line + strspn(line, "#%/");
 }
 
+bool table_is_rule(const char *line)
+{
+    if (after_prefix(skip_blanks(line), "```"))
+        return true;
+    return (strstr(line, "---") || strstr(line, "===")) && !line[strspn(line, " \t,;|-=+:")];
+}
+
+static bool is_empty_row(const char *line)
+{
+    return !line[strspn(line, " \t,;\"")];
+}
+
 // The part of a line that may hold headings: all of it, or of "# Columns: x y z" the last three.
 static const char *headings_of(const char *line)
 {
@@ -68,18 +80,12 @@ static void split_header(Cells *cells, const char *line, char delimiter)
     cells->count = count;
 }
 
-static ColumnName name_of(Cell cell)
-{
-    char text[CELL_SIZE];
-    return column_headed(cell_copy(cell, text) && !cell_is_number(cell) ? text : "");
-}
-
 static Candidate as_header(Cells *cells, const char *line, char delimiter)
 {
     Candidate header = {delimiter, 0, -1, -1, table_comment(line) != NULL, {0, 0}};
     split_header(cells, line, delimiter);
     for (int column = cells->count - 1; column >= 0; column--) {
-        ColumnName name = name_of(cells->cell[column]);
+        ColumnName name = column_headed_by(cells->cell[column]);
         header.known += name.claim != CLAIM_NONE;
         header.x = name.claim && name.field == FIELD_X ? column : header.x;
         header.y = name.claim && name.field == FIELD_Y ? column : header.y;
@@ -165,78 +171,83 @@ static Status read_headings(Intake *intake, const Candidate *header, Layout *lay
     bool colours = has_heading(cells, "g") && has_heading(cells, "b");
     for (int column = 0; column < cells->count; column++)
         if (!colours || !cell_is(cells->cell[column], "r"))
-            intake_offer(intake, column, name_of(cells->cell[column]));
-    *layout = (Layout){header->delimiter, cells->count, true, false, header->x, ""};
+            intake_offer(intake, column, column_headed_by(cells->cell[column]));
+    *layout = (Layout){header->delimiter, cells->count, true, false, header->x};
     layout->ragged =
         header->delimiter == '_' ||
         (header->commented && header->x == 0 && header->known == BARE_WIDTH &&
          intake->sources[FIELD_Z].name.claim && intake->sources[FIELD_RADIUS].name.claim);
-    cell_copy(cells->cell[header->x], layout->x_heading);
     return intake_begin(intake, error);
 }
 
+// The column's name with the unit that a cell under it gives.
+static ColumnName with_unit_of(const Source *source, Cell cell)
+{
+    char heading[2 * CELL_SIZE];
+    bool bracketed = cell.length > 0 && (*cell.text == '(' || *cell.text == '[');
+    snprintf(heading, sizeof heading, bracketed ? "%s %.*s" : "%s (%.*s)",
+             field_table[source->name.field].name, cell.length, cell.text);
+    return column_headed(heading);
+}
+
 // Takes the line as a row of units under the names, if it is one.
-static Status read_units(Intake *intake, const char *line, char delimiter, bool *taken,
-                         Error *error)
+static bool take_units(Intake *intake, const char *line, const Layout *layout)
 {
     Cells *cells = &intake->cells;
-    cells_split(cells, table_comment(line) ? table_comment(line) : line, delimiter);
-    const Source *x = &intake->sources[FIELD_X];
-    char heading[2 * CELL_SIZE];
+    const char *comment = table_comment(line);
+    cells_split(cells, comment ? comment : line, layout->delimiter);
+    if (count_numbers(cells) > 0 || (comment && cells->count != layout->width))
+        return false;
+    Source sources[FIELD_COUNT];
+    memcpy(sources, intake->sources, sizeof sources);
+    bool any = false;
     for (int i = 0; i < intake->used_count; i++) {
-        Source *source = &intake->sources[intake->used[i]];
-        Cell cell = source->column < cells->count ? cells->cell[source->column] : (Cell){"", 0};
-        bool bracketed = cell.length > 0 && (*cell.text == '(' || *cell.text == '[');
-        snprintf(heading, sizeof heading, bracketed ? "%s %.*s" : "%s (%.*s)",
-                 field_table[source->name.field].name, cell.length, cell.text);
-        ColumnName name = column_headed(heading);
-        if (source == x && (name.claim != CLAIM_NAME || !*name.unit))
-            return RUBBLE_OK;
-        if (*name.unit && !(field_table[source->name.field].flags & FIELD_WHOLE))
+        Source *source = &sources[intake->used[i]];
+        ColumnName name = with_unit_of(source, cell_at(cells, source->column));
+        if (field_table[source->name.field].flags & FIELD_WHOLE)
+            continue;
+        if (name.claim != CLAIM_NAME)
+            return false;
+        if (*name.unit)
             memcpy(source->name.unit, name.unit, sizeof name.unit);
+        any |= *name.unit != '\0';
     }
-    *taken = true;
-    return intake_begin(intake, error);
+    if (any)
+        memcpy(intake->sources, sources, sizeof sources);
+    return any;
 }
 
 // NumPy's savetxt, for one, does not give the header the delimiter of the rows.
 static void settle_delimiter(Cells *cells, const char *line, Layout *layout)
 {
-    bool clean = false;
-    char own = row_delimiter(cells, line, &clean);
-    int width = 0;
-    if (clean) {
-        cells_split(cells, line, own);
-        width = cells->count;
-    }
-    cells_split(cells, line, layout->delimiter);
-    bool fits = cells->count == layout->width && count_numbers(cells) >= width;
-    if (own && !fits &&
-        (cells->count < 2 || (width == layout->width && own != ',') ||
-         (width == layout->width && layout->delimiter == BLANKS)))
-        layout->delimiter = own;
     if (layout->delimiter == '_')
         layout->delimiter = BLANKS;
+    cells_split(cells, line, layout->delimiter);
+    int count = cells->count;
+    if (count == layout->width && count_numbers(cells) == count)
+        return;
+    bool clean = false;
+    char own = row_delimiter(cells, line, &clean);
+    if (own && (count < 2 || (clean && cells->count == layout->width)))
+        layout->delimiter = own;
 }
 
 static Status read_header(Intake *intake, const Candidate *header, Layout *layout, Error *error)
 {
     Text *text = &intake->text;
     TRY(read_headings(intake, header, layout, error));
-    bool has_units = false;
-    for (;;) {
+    for (bool has_units = false;;) {
         TextMark start = text_mark(text);
         TRY(text_next(text, error));
         if (!text->line)
             return RUBBLE_OK;
-        // Blank, an empty row, or a rule.
-        if (!text->line[strspn(text->line, " \t,;|\"-=+:_")])
+        if (is_empty_row(text->line) || table_is_rule(text->line))
             continue;
-        bool had_units = has_units;
-        if (!has_units)
-            TRY(read_units(intake, text->line, layout->delimiter, &has_units, error));
-        if (has_units != had_units)
+        if (!has_units && take_units(intake, text->line, layout)) {
+            has_units = true;
+            TRY(intake_begin(intake, error));
             continue;
+        }
         const char *comment = table_comment(text->line);
         if (comment && (layout->x_column == 0 || is_blank(*comment) || !*comment))
             continue;
@@ -304,7 +315,8 @@ static Status read_preamble(Intake *intake, Preamble *preamble, Error *error)
         TRY(text_next(text, error));
         if (!text->line)
             break;
-        if (!text->line[strspn(text->line, " \t,;\"")] || after_prefix(text->line, "sep="))
+        if (is_empty_row(text->line) || table_is_rule(text->line) ||
+            after_prefix(text->line, "sep="))
             continue;
         lines++;
         Candidate candidate = best_header(&intake->cells, text->line);

@@ -10,7 +10,6 @@ typedef struct {
     bool named;  // has a header; otherwise the columns are x y z r and perhaps a clump id
     bool ragged; // rows may have more columns than were named
     int x_column;
-    char x_heading[CELL_SIZE]; // to know the header if it comes again
 } Layout;
 
 // Offers the columns to the intake, and leaves the text before the first row.
@@ -18,6 +17,9 @@ Status table_find_layout(Intake *intake, Layout *layout, Error *error);
 
 // `cells` is overwritten.
 bool table_is_header(Cells *cells, const char *line);
+
+// A line of dashes or the like, or the fence of a Markdown code block.
+bool table_is_rule(const char *line);
 
 // What follows the comment sign that the line starts with, or NULL.
 const char *table_comment(const char *line);

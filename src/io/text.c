@@ -182,6 +182,10 @@ Status text_open_bytes(Text *text, const char *bytes, size_t size, Error *error)
 
 Status text_close(Text *text, const char *name, Status status, Error *error)
 {
+    // A quotation that was cut to length may end in part of a character.
+    for (char *c = error->message; status != RUBBLE_OK && *c; c += utf8_length(c))
+        if (utf8_length(c) == 0)
+            *c = '.';
     if (status != RUBBLE_OK && text->number > 0)
         error_prefix(error, "%s:%zu: ", name, text->number);
     else if (status != RUBBLE_OK)
