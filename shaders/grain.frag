@@ -26,6 +26,7 @@ void main()
     vec3 turned = normal.x * markings + normal.y * markings.yzx + normal.z * markings.zxy;
     vec3 lumps = wave(0.8 * turned + 5.0 * markings);
     lumps += 0.7 * wave(1.9 * turned.zxy + 0.28 * lumps.yzx);
+    lumps += clamp(0.03 * radius - 0.4, 0.0, 0.7) * wave(4.3 * turned.yzx + 0.4 * lumps.zxy);
     normal += lumps * roughness;
 #endif
 

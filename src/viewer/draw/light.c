@@ -10,7 +10,7 @@ static const float REACH = 1.5f;           // of the grid, in radii of the actio
 static const float FINEST_CELL = 2.8f;     // in mean radii
 static const float PACKED = 0.6f;          // the fill of a settled pile
 static const float SOLID_DIMMING = 2.2f;   // by one full cell, in 3D
-static const float FLAT_DIMMING = 1.25f;   // by a full path of the action's radius, in 2D
+static const float FLAT_DIMMING = 1.7f;    // by a full path of the action's radius, in 2D
 static const size_t MOST_GRAINS = 1 << 17; // that are summed; the rest are like them
 
 // The cell at the low corner of a place and the place within it. NULL outside the grid.

@@ -39,14 +39,18 @@ static void draw_trail(Canvas *canvas, const Trails *trails, const Cloud *cloud,
                        size_t grain)
 {
     Spot head, tail;
-    if (!lens_project(lens, cloud_sample(cloud, grain * trails->stride), &head))
+    const float *now = cloud_sample(cloud, grain * trails->stride);
+    if (!lens_project(lens, now, &head))
         return;
+    // A trail that has not left its grain would only scribble on it.
+    float shortest = fmaxf(3, now[GRAIN_RADIUS] * head.scale);
     for (size_t age = 0; age < trails->moments; age++) {
         if (!lens_project_world(lens, cloud, trail_place(trails, age, grain), &tail))
             return;
         float length = hypotf(tail.x - head.x, tail.y - head.y);
-        if (length < 3)
+        if (length < shortest)
             continue;
+        shortest = 3;
         float fresh = 1 - (float)age / (float)trails->length;
         if (lens_shows(lens, &head, length))
             canvas_line(canvas, (Point){head.x, head.y}, (Point){tail.x, tail.y}, 1.3f,

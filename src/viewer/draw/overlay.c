@@ -70,8 +70,7 @@ static void draw_comparison(Canvas *canvas, const Frame *frame, Box whole, float
         overlay_row(canvas, &rows, "energy error", number_label(readings->of[READ_ENERGY_ERROR]));
         overlay_row(canvas, &rows, "cost of a step",
                     quantity_label(1e6 * comparison->step_costs[side], "µs"));
-        overlay_row(canvas, &rows, "dt",
-                    quantity_label(readings->of[READ_DT], status->setting.units.time));
+        overlay_row(canvas, &rows, "force evaluations", label("%d a step", readings->rk4 ? 4 : 1));
         overlay_row(canvas, &rows, "distance apart",
                     quantity_label(comparison->distance, status->setting.units.length));
     }

@@ -197,6 +197,7 @@ void runner_advance(Runner *runner, double time, int64_t max_steps)
     Status *status = &runner->status;
     const Driver *driver = runner->driver;
     double steps = measure(runner->sim, "steps");
+    twin_lead(&runner->twin, time, max_steps);
     rubble_status result =
         driver->advance(driver->context, runner->sim, time, max_steps, &runner->ended);
     if (result) {

@@ -21,6 +21,16 @@ void twin_end(Twin *twin)
     twin->sim = NULL;
 }
 
+void twin_lead(Twin *twin, double time, int64_t max_steps)
+{
+    if (!twin->sim || rubble_reached(twin->sim, time))
+        return;
+    // A failure comes again, and is reported, when the twin catches up.
+    if (twin->leads)
+        rubble_step_until(twin->sim, time, max_steps);
+    twin->leads = !twin->leads;
+}
+
 static double rms_distance(rubble_sim *a, rubble_sim *b)
 {
     size_t count = rubble_count(a);

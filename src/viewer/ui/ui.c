@@ -79,7 +79,7 @@ static bool holds(Ui *ui, Box box)
 
 bool ui_drag(Ui *ui, Box box)
 {
-    return holds(ui, box) && ui->input.down;
+    return holds(ui, box) && (ui->input.down || ui->input.released);
 }
 
 bool ui_moved(const Ui *ui)

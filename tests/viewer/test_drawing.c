@@ -1,0 +1,174 @@
+// What is drawn, short of OpenGL.
+#include <stdlib.h>
+#include <string.h>
+
+#include "fixture.h"
+#include "viewer/draw/sprites.h"
+
+static float random_up_to(float most)
+{
+    static uint32_t drawn;
+    return most * (float)(scramble(drawn++) >> 8) / 0x1p24f;
+}
+
+static void a_grain_under_a_pixel_covers_its_area_wherever_it_stands(void **state)
+{
+    (void)state;
+    Dust dust = {0};
+    for (int trial = 0; trial < 500; trial++) {
+        float radius = random_up_to(DUST_RADIUS);
+        assert_true(dust_begin(&dust, 8, 8));
+        dust_add(&dust, 3 + random_up_to(2), 3 + random_up_to(2), radius, (DustPixel){1, 1, 1, 1});
+        double cover = 0;
+        for (int pixel = 0; pixel < 64; pixel++)
+            cover += dust.pixels[pixel][3];
+        assert_near(cover, M_PI * radius * radius, 1e-5);
+    }
+    dust_free(&dust);
+}
+
+// As shaders/grain.frag covers a pixel.
+static float cover_of(const float circle[3], int x, int y)
+{
+    return clampf(
+        circle[2] + 0.5f - hypotf((float)x + 0.5f - circle[0], (float)y + 0.5f - circle[1]), 0, 1);
+}
+
+static void only_circles_that_could_not_be_seen_are_called_hidden(void **state)
+{
+    (void)state;
+    enum { WIDTH = 150, HEIGHT = 40 };
+    static float covered[HEIGHT][WIDTH];
+    Mask mask = {0};
+    int hidden = 0;
+    assert_true(mask_begin(&mask, WIDTH, HEIGHT));
+    for (int trial = 0; trial < 400; trial++) {
+        float circle[3] = {random_up_to(WIDTH), random_up_to(HEIGHT), 1 + random_up_to(9)};
+        bool hides = mask_hides(&mask, circle[0], circle[1], circle[2]);
+        hidden += hides;
+        mask_cover(&mask, circle[0], circle[1], circle[2]);
+        for (int y = 0; y < HEIGHT; y++) {
+            for (int x = 0; x < WIDTH; x++) {
+                if (hides)
+                    assert_below(cover_of(circle, x, y) * (1 - covered[y][x]), 1e-4);
+                covered[y][x] = fmaxf(covered[y][x], cover_of(circle, x, y));
+            }
+        }
+    }
+    assert_in_range(hidden, 100, 399);
+    free(mask.words);
+}
+
+static void grains_off_screen_are_not_drawn(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(500, 2);
+    Lab *lab = &fixture->lab;
+    Sprites *sprites = calloc(1, sizeof *sprites);
+    double x[500];
+    assert_int_equal(rubble_read(fixture->runner.sim, "x", x, 500), RUBBLE_OK);
+    size_t right_of_edge = 0, near_edge = 0;
+    for (int row = 0; row < 500; row++) {
+        right_of_edge += x[row] > 0;
+        near_edge += x[row] <= 0 && x[row] > -1.2;
+    }
+    // The picture spans x from 0 to 200.
+    Camera camera = {.centre = {100, 0, 0}, .width = 200};
+    Lens lens = lens_make(&camera, lab->frame, &lab->view, (Box){0, 0, 1000, 1000});
+    sprites_make(sprites,
+                 &(Sitting){lab->frame->clouds, &lab->stage.palette, lens, 2, 1000, 1000, 1});
+    assert_in_range(sprites->count, right_of_edge, right_of_edge + near_edge);
+    sprites_free(sprites);
+    free(sprites);
+    fixture_destroy(fixture);
+}
+
+static void a_point_on_screen_leads_back_to_its_place(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(50, 3);
+    Lab *lab = &fixture->lab;
+    lab->view.of[VIEW_YAW] = 2;
+    Lens lens = lens_make(&lab->stage.camera, lab->frame, &lab->view, (Box){10, 20, 640, 480});
+    for (size_t index = 0; index < 50; index++) {
+        const float *grain = cloud_grain(lab->frame->clouds, index);
+        float place[3];
+        Spot spot;
+        assert_true(lens_project(&lens, grain, &spot));
+        assert_true(lens_shows(&lens, &spot, 0));
+        lens_unproject(&lens, (Point){spot.x, spot.y}, spot.depth, place);
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(place[axis], grain[axis], 1e-4);
+    }
+    fixture_destroy(fixture);
+}
+
+static void lightness_rises_along_each_colour_scale(void **state)
+{
+    (void)state;
+    for (Colouring colouring = BY_SPEED; colouring < COLOURINGS; colouring++) {
+        double before = 0;
+        for (int step = 0; step <= 20; step++) {
+            // Relative luminance, as in ITU-R BT.709.
+            Colour colour = scale_colour(colouring, (float)step / 20);
+            double luminance = 0.2126 * pow(colour >> 24, 2.2) +
+                               0.7152 * pow(colour >> 16 & 255, 2.2) +
+                               0.0722 * pow(colour >> 8 & 255, 2.2);
+            assert_below(before, luminance);
+            before = luminance;
+        }
+    }
+}
+
+static void quantiles_are_those_of_the_sorted_values(void **state)
+{
+    (void)state;
+    for (int wanted = 0; wanted <= 4; wanted++) {
+        float values[101];
+        for (int index = 0; index < 101; index++)
+            values[index] = (float)(index * 37 % 101);
+        assert_near(quantile(values, 101, wanted / 4.0), 25 * wanted, 0);
+    }
+}
+
+static void numbers_are_written_for_people(void **state)
+{
+    (void)state;
+    assert_string_equal(number_label(12345678).text, "1.23e7");
+    assert_string_equal(number_label(-2e-5).text, "-2e-5");
+    assert_string_equal(number_label(999.7).text, "1000");
+    assert_string_equal(number_label(-0.0).text, "0");
+    assert_string_equal(quantity_label(NAN, "m").text, "–");
+    assert_string_equal(count_label(1000042).text, "1,000,042");
+}
+
+static void text_stays_in_its_box_whatever_its_bytes(void **state)
+{
+    (void)state;
+    Font *font = font_create();
+    Canvas canvas = {.font = font};
+    const char *text = "a-very-long-file-name-\xff\xe2-é-астероид.ini was saved here";
+    canvas_text(&canvas, (Box){0, 0, 90, 20}, ALIGN_LEFT, TEXT_BODY, INK, text);
+    assert_contains(canvas_text_of(&canvas, canvas.draws), "…");
+    canvas_paragraph(&canvas, (Box){0, 0, 90, 20}, TEXT_BODY, INK, text);
+    assert_contains(canvas_text_of(&canvas, &canvas.draws[canvas.count - 1]), "here");
+    for (size_t index = 0; index < canvas.count; index++)
+        assert_below(canvas.draws[index].box.w, 90.1);
+    canvas_free(&canvas);
+    free(font);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_grain_under_a_pixel_covers_its_area_wherever_it_stands),
+        cmocka_unit_test(only_circles_that_could_not_be_seen_are_called_hidden),
+        cmocka_unit_test(grains_off_screen_are_not_drawn),
+        cmocka_unit_test(a_point_on_screen_leads_back_to_its_place),
+        cmocka_unit_test(lightness_rises_along_each_colour_scale),
+        cmocka_unit_test(quantiles_are_those_of_the_sorted_values),
+        cmocka_unit_test(numbers_are_written_for_people),
+        cmocka_unit_test(text_stays_in_its_box_whatever_its_bytes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

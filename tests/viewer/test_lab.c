@@ -1,0 +1,173 @@
+// The window's layout and controls, read from its draw commands.
+#include <string.h>
+
+#include "fixture.h"
+#include "support/scratch.h"
+#include "viewer/events.h"
+#include "viewer/ui/boulder.h"
+
+enum { MOST_TEXTS = 512 };
+
+static bool overlap(Box a, Box b)
+{
+    return a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
+}
+
+static void assert_legible(const Fixture *fixture)
+{
+    const Canvas *canvas = &fixture->lab.ui.canvas;
+    const Draw *texts[MOST_TEXTS];
+    size_t count = 0;
+    Box clip = {0};
+    for (const Draw *draw = canvas->draws; draw < canvas->draws + canvas->count; draw++) {
+        clip = draw->kind == DRAW_LAYER ? draw->box : clip;
+        if (draw->kind != DRAW_TEXT || draw->box.y + draw->box.h > clip.y + clip.h)
+            continue;
+        const char *text = canvas_text_of(canvas, draw);
+        if (strstr(text, "…") || draw->box.x < clip.x ||
+            draw->box.x + draw->box.w > clip.x + clip.w)
+            fail_msg("\"%s\" is cut short at %gx%g", text, fixture->width, fixture->height);
+        for (size_t other = 0; other < count; other++)
+            if (overlap(draw->box, texts[other]->box))
+                fail_msg("\"%s\" overlaps \"%s\" at %gx%g", text,
+                         canvas_text_of(canvas, texts[other]), fixture->width, fixture->height);
+        texts[count++] = draw;
+    }
+    assert_in_range(count, 40, MOST_TEXTS - 1);
+}
+
+static void no_text_is_cut_or_overlapped_from_800x600_to_4k(void **state)
+{
+    (void)state;
+    static const int sizes[][2] = {{800, 600},   {1024, 768}, {1280, 720},
+                                   {1920, 1080}, {900, 1600}, {3840, 2160}};
+    Fixture *fixture = fixture_create(100, 3);
+    Lab *lab = &fixture->lab;
+    lab_act(lab, ACTION_PLOTS);
+    lab_act(lab, ACTION_STIFFER);
+    fixture_play(fixture, 10, 200);
+    lab->recording = true;
+    lab->picked_row = 5;
+    for (int mode = 0; mode < 18; mode++) {
+        lab->tab = (Tab)(mode % 3);
+        lab->tool = (Tool)(mode / 3 % 3);
+        lab_act(lab, ACTION_COLOURING);
+        if (mode == 9)
+            lab_act(lab, ACTION_COMPARE);
+        for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+            float scale = lab_scale(&lab->view, sizes[size][0], sizes[size][1], 1);
+            // Text is never under a hundredth of the height of a wide window.
+            assert_below(fminf(sizes[size][0], sizes[size][1]) / 100, TEXT_SMALL * scale);
+            fixture->width = (float)sizes[size][0] / scale;
+            fixture->height = (float)sizes[size][1] / scale;
+            fixture_play(fixture, 1, 1);
+            assert_legible(fixture);
+        }
+    }
+    fixture_destroy(fixture);
+}
+
+static const Draw *find_text(const Fixture *fixture, const char *text)
+{
+    const Canvas *canvas = &fixture->lab.ui.canvas;
+    for (size_t index = canvas->count; index-- > 0;)
+        if (canvas->draws[index].kind == DRAW_TEXT &&
+            !strcmp(canvas_text_of(canvas, &canvas->draws[index]), text))
+            return &canvas->draws[index];
+    fail_msg("\"%s\" is not shown", text);
+    return canvas->draws;
+}
+
+static void every_live_parameter_has_a_row(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(20, 2);
+    const char *key;
+    for (size_t index = 0; (key = rubble_key_name(index)); index++)
+        if (!strcmp(rubble_key_info(fixture->runner.sim, key, "live"), "yes") &&
+            strncmp(key, "view.", 5) != 0 && strncmp(key, "hand.", 5) != 0)
+            find_text(fixture, strrchr(key, '.') + 1);
+    fixture_destroy(fixture);
+}
+
+static void press(Fixture *fixture, Point at, Uint8 button_state, float points)
+{
+    SDL_Event event = {.button = {.type = SDL_MOUSEBUTTONDOWN,
+                                  .button = SDL_BUTTON_LEFT,
+                                  .state = button_state,
+                                  .x = (int)(at.x / points),
+                                  .y = (int)(at.y / points)}};
+    event_apply(&fixture->lab, &event, points);
+    fixture_settle(fixture);
+}
+
+static void a_button_acts_only_if_let_go_on_it(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(20, 2);
+    Point button = box_middle(find_text(fixture, "Step")->box);
+    press(fixture, button, SDL_PRESSED, 1);
+    press(fixture, (Point){300, 300}, SDL_RELEASED, 1);
+    assert_near(measure(fixture->runner.sim, "steps"), 0, 0);
+    // On a dense display the pointer's units are not points.
+    press(fixture, button, SDL_PRESSED, 2);
+    press(fixture, button, SDL_RELEASED, 2);
+    assert_near(measure(fixture->runner.sim, "steps"), 1, 0);
+    fixture_destroy(fixture);
+}
+
+static void a_dense_display_gets_as_many_points(void **state)
+{
+    (void)state;
+    View view = {.of[VIEW_SCALE] = NAN};
+    assert_near(lab_scale(&view, 1280, 720, 1), 1, 0);
+    assert_near(lab_scale(&view, 2560, 1440, 2), 2, 0);
+}
+
+static void the_previewed_path_is_the_boulders_own(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(1, 2);
+    rubble_sim *sim = fixture->runner.sim;
+    // A pebble on a circular orbit round the one grain.
+    double x[2];
+    assert_int_equal(rubble_read_grain(sim, 0, "x y", x), RUBBLE_OK);
+    double speed = sqrt(key_number(sim, "gravity.G") * fixture->lab.frame->status.mass / 5);
+    double path[PATH_POINTS][3];
+    Boulder pebble = {{x[0] + 5, x[1], 0}, {0, speed, 0}, 0.01};
+    assert_int_equal(boulder_path(fixture->lab.frame, pebble, 25, path), PATH_POINTS);
+    for (int point = 0; point < PATH_POINTS; point++)
+        assert_near(hypot(path[point][0] - x[0], path[point][1] - x[1]), 5, 0.01);
+    assert_below(path[PATH_POINTS - 1][1], x[1]);
+    fixture_destroy(fixture);
+}
+
+static void a_scene_changes_the_view_at_its_time_and_leaves_the_rest(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(20, 2);
+    Lab *lab = &fixture->lab;
+    const char *scene =
+        scratch_file("tour.ini", "[grains]\ncount = 20\n[at 0.01]\nview.colouring = size\n");
+    link_send(lab->link, COMMAND_OPEN, NULL, scene, 0);
+    fixture_settle(fixture);
+    lab_act(lab, ACTION_TRAILS);
+    assert_near(lab->view.of[VIEW_COLOURING], BY_ROCK, 0);
+    fixture_play(fixture, 2, 1000);
+    find_text(fixture, "radius, m");
+    assert_true(view_on(&lab->view, VIEW_TRAILS));
+    fixture_destroy(fixture);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_text_is_cut_or_overlapped_from_800x600_to_4k),
+        cmocka_unit_test(every_live_parameter_has_a_row),
+        cmocka_unit_test(a_button_acts_only_if_let_go_on_it),
+        cmocka_unit_test(a_dense_display_gets_as_many_points),
+        cmocka_unit_test(the_previewed_path_is_the_boulders_own),
+        cmocka_unit_test(a_scene_changes_the_view_at_its_time_and_leaves_the_rest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,50 @@
+// The physics thread against a window's side that is slow and busy.
+#include <pthread.h>
+#include <time.h>
+
+#include "fixture.h"
+
+static void a_slow_window_is_given_every_frame_of_a_video(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(50, 2);
+    Runner *runner = &fixture->runner;
+    Lab *lab = &fixture->lab;
+    PictureOptions options = {.duration = 2, .end_time = 0.59, .end_steps = -1};
+    runner->schedule = schedule_make(runner->sim, &options, 30, 1);
+    runner->recording = runner->touched = true;
+    runner_greet(runner);
+    lab->view.of[VIEW_SPEED] = 512;
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, runner_main, runner), 0);
+
+    double worst = 0;
+    int64_t taken = 0;
+    for (bool last = false; !last; nanosleep(&(struct timespec){0, 2000000}, NULL)) {
+        const Frame *frame = link_take_frame(lab->link);
+        if (!frame)
+            continue;
+        const double *of = frame->status.readings.of;
+        if (frame->takes)
+            worst = fmax(worst, fabs(of[READ_TIME] - 0.01 * (double)taken) / of[READ_DT]);
+        taken += frame->takes;
+        last = frame->last_take;
+        lab_take_frame(lab, frame);
+        lab_ease(lab, 0.01);
+        lab_act(lab, ACTION_COLOURING);
+        lab_act(lab, ACTION_INTEGRATOR);
+        lab_pass(lab, 800, 600);
+    }
+    link_close(lab->link);
+    pthread_join(thread, NULL);
+    assert_int_equal(taken, 60);
+    assert_below(worst, 0.501);
+    fixture_destroy(fixture);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slow_window_is_given_every_frame_of_a_video)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

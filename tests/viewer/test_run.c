@@ -1,0 +1,140 @@
+// Rewind, history and the split view, against runs that had none of them.
+#include <stdlib.h>
+
+#include "fixture.h"
+
+static void send(Fixture *fixture, CommandKind kind, const char *key, const char *text,
+                 double number)
+{
+    link_send(fixture->lab.link, kind, key, text, number);
+    fixture_settle(fixture);
+}
+
+static void step_to(Fixture *fixture, int steps)
+{
+    fixture_play(fixture, 1, steps - (int)measure(fixture->runner.sim, "steps"));
+}
+
+static void a_rewind_replays_the_edits_ahead_until_one_branches_it(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(100, 2);
+    rubble_sim *plain = started_scene(100, 2);
+    fixture_play(fixture, 10, 100);
+    send(fixture, COMMAND_SET, "contact.gamma", "50", 0);
+    fixture_play(fixture, 10, 100);
+    send(fixture, COMMAND_SEEK, NULL, NULL, 0);
+    assert_near(measure(fixture->runner.sim, "steps"), 0, 0);
+    step_to(fixture, 2000);
+    rubble_step(plain, 1000);
+    rubble_set(plain, "contact.gamma", "50");
+    rubble_step(plain, 1000);
+    assert_same_places(fixture->runner.sim, plain);
+
+    send(fixture, COMMAND_SEEK, NULL, NULL, 0);
+    send(fixture, COMMAND_SWITCH_INTEGRATOR, NULL, NULL, 0);
+    assert_near(fixture->lab.frame->status.last_time, 0, 0);
+    assert_int_equal(fixture->lab.frame->status.history.count, 1);
+    step_to(fixture, 2000);
+    rubble_destroy(plain);
+    plain = started_scene(100, 2);
+    rubble_set(plain, "time.integrator", "rk4");
+    rubble_step(plain, 2000);
+    assert_same_places(fixture->runner.sim, plain);
+    rubble_destroy(plain);
+    fixture_destroy(fixture);
+}
+
+static void stops_keep_to_the_budget_and_cover_the_run(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(100, 2);
+    const Rewind *rewind = &fixture->runner.rewind;
+    size_t budget = 9 * rewind->bytes;
+    fixture->lab.view.of[VIEW_REWIND] = (double)budget / 1e6;
+    for (int slice = 0; slice < 80; slice++) {
+        fixture_play(fixture, 1, 50);
+        assert_in_range(rewind->bytes, 1, budget);
+    }
+    double now = measure(fixture->runner.sim, "time");
+    assert_near(rewind->stops[0].time, 0, 0);
+    for (size_t stop = 0; stop < rewind->count; stop++)
+        assert_below((stop + 1 < rewind->count ? rewind->stops[stop + 1].time : now) -
+                         rewind->stops[stop].time,
+                     now / 3);
+    fixture_destroy(fixture);
+}
+
+static void a_long_history_still_starts_at_the_start(void **state)
+{
+    (void)state;
+    History *history = calloc(1, sizeof *history);
+    Readings readings = readings_unread();
+    for (int time = 0; time <= 100000; time++) {
+        readings.of[READ_TIME] = time;
+        history_add(history, &readings, NAN);
+    }
+    assert_in_range(history->count, HISTORY_SAMPLES / 2, HISTORY_SAMPLES);
+    assert_near(history->samples[0].time, 0, 0);
+    assert_near(history->samples[history->count - 1].time, 100000, 1000);
+    for (size_t index = 1; index < history->count; index++)
+        assert_below(history->samples[index].time - history->samples[index - 1].time, 1500);
+    free(history);
+}
+
+static void each_side_of_the_split_is_the_run_that_its_integrator_makes(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(50, 2);
+    rubble_sim *sides[2] = {started_scene(50, 2), started_scene(50, 2)};
+    fixture_play(fixture, 1, 300);
+    send(fixture, COMMAND_COMPARE, NULL, NULL, 0);
+    fixture_play(fixture, 3, 100);
+    send(fixture, COMMAND_SET, "contact.k", "1e6", 0);
+    fixture_play(fixture, 3, 100);
+    double sum = 0;
+    for (int side = 0; side < 2; side++) {
+        rubble_step(sides[side], 300);
+        rubble_set(sides[side], "time.integrator", integrator_name(side));
+        rubble_step(sides[side], 300);
+        rubble_set(sides[side], "contact.k", "1e6");
+        rubble_step(sides[side], 300);
+    }
+    assert_same_places(fixture->runner.sim, sides[0]);
+    assert_same_places(fixture->runner.twin.sim, sides[1]);
+    for (size_t row = 0; row < 50; row++) {
+        double a[2], b[2];
+        rubble_read_grain(sides[0], row, "x y", a);
+        rubble_read_grain(sides[1], row, "x y", b);
+        sum += pow(hypot(a[0] - b[0], a[1] - b[1]), 2);
+    }
+    assert_near(fixture->lab.frame->status.comparison.distance, sqrt(sum / 50), 1e-12);
+    rubble_destroy(sides[0]);
+    rubble_destroy(sides[1]);
+    fixture_destroy(fixture);
+}
+
+static void a_restart_that_fails_keeps_the_run(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(50, 2);
+    Notice notice;
+    fixture_play(fixture, 1, 10);
+    send(fixture, COMMAND_RESHAPE, "grains.count", "many", 0);
+    assert_true(link_take_notice(fixture->lab.link, &notice));
+    assert_contains(notice.message.text, "grains.count");
+    assert_near(measure(fixture->runner.sim, "steps"), 10, 0);
+    fixture_destroy(fixture);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rewind_replays_the_edits_ahead_until_one_branches_it),
+        cmocka_unit_test(stops_keep_to_the_budget_and_cover_the_run),
+        cmocka_unit_test(a_long_history_still_starts_at_the_start),
+        cmocka_unit_test(each_side_of_the_split_is_the_run_that_its_integrator_makes),
+        cmocka_unit_test(a_restart_that_fails_keeps_the_run),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
