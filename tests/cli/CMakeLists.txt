@@ -1,0 +1,20 @@
+# The program as a cluster builds it.
+add_executable(rubble_without_graphics ../../src/cli/main.c ../../src/cli/no_graphics.c)
+target_link_libraries(rubble_without_graphics PRIVATE rubble_cli)
+
+add_library(cli_program STATIC program.c)
+target_link_libraries(cli_program PUBLIC test_support)
+target_compile_definitions(cli_program PUBLIC RUBBLE_PROGRAM="$<TARGET_FILE:rubble>"
+  RUBBLE_WITHOUT_GRAPHICS="$<TARGET_FILE:rubble_without_graphics>"
+  SANITIZED=$<BOOL:${RUBBLE_SANITIZE}>)
+
+set(programs rubble_without_graphics)
+foreach(name options outputs resuming mishaps driver)
+  add_executable(test_cli_${name} test_${name}.c)
+  target_link_libraries(test_cli_${name} PRIVATE cli_program rubble_cli)
+  add_dependencies(test_cli_${name} rubble rubble_without_graphics)
+  add_test(NAME cli_${name} COMMAND test_cli_${name})
+  set_tests_properties(cli_${name} PROPERTIES TIMEOUT 300)
+  list(APPEND programs test_cli_${name})
+endforeach()
+set_target_properties(${programs} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
