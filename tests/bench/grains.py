@@ -11,13 +11,13 @@ class Grains(dict):
     def read(cls, path):
         with open(path) as file:
             names = file.readline().strip().split(",")
-            return cls(zip(names, np.loadtxt(file, delimiter=",", ndmin=2).T))
+            return cls(zip(names, np.loadtxt(file, delimiter=",", ndmin=2).T, strict=True))
 
     @classmethod
     def of(cls, position, radius, velocity=None):
-        grains = cls(zip("xyz", position.T))
+        grains = cls(zip("xyz", position.T, strict=False))
         velocity = np.zeros_like(position) if velocity is None else velocity
-        grains.update(zip(("vx", "vy", "vz"), velocity.T))
+        grains.update(zip(("vx", "vy", "vz"), velocity.T, strict=False))
         grains.update(radius=radius, mass=DENSITY * 4 * np.pi / 3 * radius**3)
         return grains
 

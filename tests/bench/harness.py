@@ -38,7 +38,7 @@ class Bench:
     def in_turn(self, *timers):
         """Calls the timers one after another in each round. Gives one list of results a timer."""
         rounds = [[timer() for timer in timers] for _ in range(self.rounds)]
-        return [list(results) for results in zip(*rounds)]
+        return [list(results) for results in zip(*rounds, strict=True)]
 
 
 class Child:
@@ -80,7 +80,7 @@ def figure(value):
 
 def ratio(tops, bottoms):
     """The median of the rounds' ratios."""
-    return median(top / bottom for top, bottom in zip(tops, bottoms))
+    return median(top / bottom for top, bottom in zip(tops, bottoms, strict=True))
 
 
 def at_least(value, target, unit="x"):
@@ -98,7 +98,11 @@ def print_table(title, rows):
         if index == 0:
             print("| " + " | ".join(row) + " |\n" + "|---" * len(row) + "|")
         cells = [
-            cell if isinstance(cell, str) else f"{cell:,}" if isinstance(cell, int) else figure(cell)
+            cell
+            if isinstance(cell, str)
+            else f"{cell:,}"
+            if isinstance(cell, int)
+            else figure(cell)
             for cell in row.values()
         ]
         print("| " + " | ".join(cells) + " |", flush=True)

@@ -8,7 +8,6 @@ import numpy as np
 from harness import MissingPeerError, output_of
 
 STYLES = ("gran/hooke", "gran/hertz/history", "granular")
-SKINS = (0.05, 0.15, 0.3, 0.6)  # metres; the largest grains have a radius of 1
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Lammps:
         density = grains["mass"] / (4 * np.pi / 3 * radius**3)
         with open(self.data, "w") as file:
             print(f"grains\n\n{grains.count} atoms\n1 atom types", file=file)
-            for axis, low, high in zip("xyz", position.min(0), position.max(0)):
+            for axis, low, high in zip("xyz", position.min(0), position.max(0), strict=True):
                 room = 0.5 if axis == "z" and grains.dim == 2 else 10
                 print(f"{low - room} {high + room} {axis}lo {axis}hi", file=file)
             print("\nAtoms\n", file=file)
@@ -99,14 +98,14 @@ class Lammps:
         scale = 1e9 / (steps * self.grains.count)
         return [scale * float(wall) * float(percent) / 100 for wall, percent in loops]
 
-    def fastest(self, steps):
+    def fastest(self, steps, skins):
         """The best style, and then the best skin and newton setting for it."""
 
         def best(trials):
             return trials[np.argmin(self.costs(trials, steps))]
 
-        style = best([Settings(style) for style in STYLES])
-        return best([replace(style, skin=s, newton=n) for s in SKINS for n in ("on", "off")])
+        style = best([Settings(style, skins[0]) for style in STYLES])
+        return best([replace(style, skin=s, newton=n) for s in skins for n in ("on", "off")])
 
     def contacts_and_forces(self):
         self.run(f"""{self.commands(DEFAULTS)}

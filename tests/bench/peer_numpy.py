@@ -29,7 +29,7 @@ class TunedForces:
 
     def __call__(self, x, v, sRad, mmG, k, gamma):
         squared, work = self.squared, self.work
-        for matrix, along in zip((squared, work), x.T.copy()):
+        for matrix, along in zip((squared, work), x.T.copy(), strict=True):
             np.square(np.subtract.outer(along, along, out=matrix), out=matrix)
         squared += work
         np.fill_diagonal(squared, np.inf)

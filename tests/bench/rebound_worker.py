@@ -23,7 +23,7 @@ class Worker:
         sim.root_size = 2.001 * np.abs(given["position"]).max()
         sim.gravity, sim.integrator = "tree", "leapfrog"
         sim.dt = 1e-9  # each step builds a new tree, so its cost does not depend on the motion
-        for (x, y, z), mass in zip(given["position"].tolist(), given["mass"].tolist()):
+        for (x, y, z), mass in zip(given["position"].tolist(), given["mass"].tolist(), strict=True):
             sim.add(m=mass, x=x, y=y, z=z)
         return sim.opening_angle2**0.5
 

@@ -1,6 +1,7 @@
 """rubble beside REBOUND, LAMMPS and NumPy."""
 
 import time
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -35,7 +36,7 @@ def beside_rebound(bench, engine, peer, target):
     default_angle = peer.load(grains, rows, exact)
     angle = peer.widest_angle(TOLERANCE)
     ours, steps = bench.in_turn(lambda: engine.cost(16), lambda: peer.step(angle))
-    theirs, errors = zip(*steps)
+    theirs, errors = zip(*steps, strict=True)
     default_cost, default_error = peer.step(default_angle)
     return {
         "rubble, ns": median(ours),
@@ -56,7 +57,9 @@ def rebound(bench):
         for label, dim, workload in cases(bench):
             keys = {"gravity.every": 1, "gravity.tolerance": TOLERANCE}
             with Engine(bench, workload(bench, dim, bench.grains), keys) as engine:
-                yield label | beside_rebound(bench, engine, peer, {2: 200, 3: 100}[dim])
+                # One step of REBOUND takes seconds, so only one case takes several turns.
+                turns = bench if workload is packed else replace(bench, rounds=1)
+                yield label | beside_rebound(turns, engine, peer, {2: 200, 3: 100}[dim])
 
     with Rebound(bench) as peer:
         print_table(f"Gravity at every step, against REBOUND {peer.call('version')}", rows(peer))
@@ -69,7 +72,7 @@ def beside_lammps(bench, engine, workload, target):
     moving = workload is WORKLOADS["collapsing cloud"]
     peer = peer_lammps.Lammps(bench, grains, k, gamma, dt if moving else 1e-6 * dt)
     steps = (64 if moving else 16) * max(1, 20_000 // grains.count)
-    best = peer.fastest(steps // 2)
+    best = peer.fastest(steps, skins=(0.15, 0.3, 0.6, 1.0) if moving else (0.02,))
     ours, runs = bench.in_turn(
         lambda: engine.cost(128), lambda: peer.costs([best, best, peer_lammps.DEFAULTS], steps)
     )
@@ -123,7 +126,10 @@ def dense(bench):
 
     def row(name, forces, target):
         ours, theirs = bench.in_turn(in_c, lambda: in_numpy(forces))
-        (our_times, our_ends), (their_times, their_ends) = zip(*ours), zip(*theirs)
+        (our_times, our_ends), (their_times, their_ends) = (
+            zip(*ours, strict=True),
+            zip(*theirs, strict=False),
+        )
         speedup = ratio(their_times, our_times)
         return {
             "NumPy written with": name,

@@ -113,7 +113,7 @@ def form_asteroid(bench, dim, count, threads_key):
             "Grains": f"{count:,} in {dim}D",
             "Wall time, s": engine.start_seconds + run["wall"],
             "Steps": steps,
-            "ns": 1e9 * run["wall"] / (steps * count),
+            "CPU ns": 1e9 * run["cpu"] / (steps * count),
             "Rebuilding trees and lists": at_most(rebuilding, 25, "%")
             if count == 10_000
             else f"{figure(rebuilding)}%",
