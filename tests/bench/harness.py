@@ -66,7 +66,9 @@ class Child:
 
 
 def output_of(command, **options):
-    done = subprocess.run([str(word) for word in command], capture_output=True, **options)
+    done = subprocess.run(
+        [str(word) for word in command], capture_output=True, check=False, **options
+    )
     if done.returncode != 0:
         said = (done.stdout[-600:], done.stderr[-600:])
         raise BenchError(f"{command[0]} failed: {said[1] or said[0]}")

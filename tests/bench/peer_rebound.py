@@ -17,8 +17,9 @@ def find_python(bench):
     folder = bench.build / "peers" / "rebound"
     named = os.environ.get("RUBBLE_REBOUND_PYTHON")
     for python in [named] if named else [folder / "bin" / "python", sys.executable]:
-        probe = [python, "-c", PROBE]
-        if os.access(python, os.X_OK) and not subprocess.run(probe, capture_output=True).returncode:
+        if not os.access(python, os.X_OK):
+            continue
+        if subprocess.run([python, "-c", PROBE], capture_output=True, check=False).returncode == 0:
             return python
     raise MissingPeerError(
         f"REBOUND 5 is missing. Run `micromamba create -y -p {folder} -c conda-forge rebound=5 "
