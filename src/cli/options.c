@@ -9,7 +9,7 @@
 #include "cli/typing.h"
 
 #define MOST_STEPS 1e15
-enum { MOST_FPS = 240 };
+enum { MOST_FPS = 240, LONGEST_VIDEO_HOURS = 24 };
 
 typedef struct Option Option;
 typedef Outcome Taker(const Option *option, char *value, Options *options);
@@ -90,6 +90,15 @@ static Outcome take_seconds(const Option *option, char *value, Options *options)
                   value);
 }
 
+static Outcome take_duration(const Option *option, char *value, Options *options)
+{
+    REQUIRE(take_seconds(option, value, options));
+    if (options->picture.duration > LONGEST_VIDEO_HOURS * 3600)
+        return REFUSE("%s can be at most %d h, not \"%s\"", option->name, LONGEST_VIDEO_HOURS,
+                      value);
+    return OUTCOME_DONE;
+}
+
 static Outcome take_size(const Option *option, char *value, Options *options)
 {
     char first[32];
@@ -145,7 +154,7 @@ static const Option table[] = {
     {"--record", "FILE", take_path, "A video: .mp4 .webm .gif", AT(picture.record)},
     {"--size", "WxH", take_size, "Pixels of the window, video and screenshot.", 0},
     {"--fps", "N", take_fps, "Frames a second of the video.", 0},
-    {"--duration", "SECONDS", take_seconds, "Fit the run into a video this long.",
+    {"--duration", "SECONDS", take_duration, "Fit the run into a video this long.",
      AT(picture.duration)},
     {"--screenshot", "FILE.png", take_path, "The last frame.", AT(picture.screenshot)},
     {"--json", NULL, take_json, "Print the summary as one JSON object.", 0},
@@ -214,6 +223,8 @@ static Outcome take_option(char ***next, Options *options)
 
 static Outcome take_scene(const char *word, Options *options)
 {
+    if (!*word)
+        return REFUSE("an argument is empty; name a scene, or leave it out");
     if (options->scene)
         return REFUSE("two scenes are named, \"%s\" and \"%s\"; name one, and put quotes round a "
                       "value that has spaces",

@@ -9,13 +9,13 @@
 #include "cli/gauges.h"
 #include "cli/message.h"
 
-// Where `rubble run PATH` should stop, or NaN for where the scene says. A scene repeats the run,
-// and the checkpoint of an unfinished run goes on to the same end.
+// Where `rubble run PATH` should stop, or NaN for where the scene says. A scene repeats the run.
+// A checkpoint goes on to the same end, unless --save made it there to start other runs from.
 static double end_to_keep(const Run *run, rubble_sim *sim, const char *path)
 {
     const Options *options = run->options;
     bool is_scene = destination_ends_in(path, ".ini"), ended = run_ended(run, sim);
-    if (options->until && !ended)
+    if (options->until && (!ended || path == options->checkpoint))
         return run->end_time;
     bool scene_ends_it = options->action == ACTION_RUN && !options->until && options->steps < 0;
     return is_scene && !scene_ends_it && steps_taken(sim) > 0 ? gauge(sim, "time") : NAN;

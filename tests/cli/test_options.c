@@ -60,6 +60,8 @@ static void bad_usage_gets_one_line_and_status_2(void **state)
         {"run --log a.csv --log b.csv", "twice"},
         {"run --checkpoint-every soon", "seconds"},
         {"run --duration 0", "seconds"},
+        {"run --duration 1e9", "at most 24 h"},
+        {"run ''", "empty"},
         {"run --fps 0", "--fps"},
         {"run --size 640", "1280x720"},
         {"run --size 640x99999", "8192"},

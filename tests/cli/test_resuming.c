@@ -75,6 +75,15 @@ static void options_apply_to_a_checkpoint_or_are_refused(void **state)
     assert_string_equal(contents("notes.csv"), "name,mark\nAda,20\n");
 }
 
+static void resuming_a_finished_run_takes_no_step(void **state)
+{
+    (void)state;
+    succeed("run " PAIR " --dt 0.001 --set time.until=0.05 --until 0.02 --checkpoint done.rubble "
+            "--save start.rubble");
+    assert_near(json_number(succeed("run done.rubble --json").out, "steps"), 20, 0);
+    assert_near(json_number(succeed("run start.rubble --json").out, "steps"), 50, 0);
+}
+
 static void remove_broken_outputs(void)
 {
     assert_status(shell("rm -f broken* on.rubble"), 0);
@@ -148,6 +157,7 @@ int main(void)
         cmocka_unit_test(later_and_half_written_entries_are_dropped),
         cmocka_unit_test(a_new_log_starts_where_the_run_resumes),
         cmocka_unit_test(options_apply_to_a_checkpoint_or_are_refused),
+        cmocka_unit_test(resuming_a_finished_run_takes_no_step),
         cmocka_unit_test(signals_finish_every_output),
         cmocka_unit_test(a_signal_is_noticed_after_any_step_of_a_large_run),
         cmocka_unit_test(a_run_killed_many_times_ends_with_the_same_files),
