@@ -7,5 +7,7 @@ out vec4 result;
 
 void main()
 {
-    result = texelFetch(picture, ivec2(pixel), 0);
+    // Light goes with the area covered, and a pixel's value with the root of the light.
+    vec4 dust = texelFetch(picture, ivec2(pixel), 0);
+    result = vec4(dust.rgb * inversesqrt(max(dust.a, 1e-12)), dust.a);
 }

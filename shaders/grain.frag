@@ -23,7 +23,8 @@ void main()
 
     // Lumps. They are costly, so small grains do without.
 #ifdef ROUGH
-    vec3 turned = normal.x * markings + normal.y * markings.yzx + normal.z * markings.zxy;
+    vec3 turned = vec3(mat2(markings.y, markings.z, -markings.z, markings.y) * normal.xy, normal.z);
+    turned = 0.9 * turned + 0.45 * turned.yzx;
     vec3 lumps = wave(0.8 * turned + 5.0 * markings);
     lumps += 0.7 * wave(1.9 * turned.zxy + 0.28 * lumps.yzx);
     lumps += clamp(0.03 * radius - 0.4, 0.0, 0.7) * wave(4.3 * turned.yzx + 0.4 * lumps.zxy);
@@ -31,6 +32,9 @@ void main()
 #endif
 
     float facing = clamp(0.9 * dot(normal, sun) + 0.1, 0.0, 1.0);
-    vec3 light = sunlit * facing * (0.45 + 0.55 * facing) + skylit * (0.45 + 0.55 * abs(normal.z));
-    result = vec4(sqrt(light) * cover, cover);
+    float open = max(0.3 + dot(normal, vec3(0.3, 0.45, 0.7)), 0.1);
+    vec3 light = sunlit * facing * (0.45 + 0.55 * facing) + skylit * open;
+    // Small circles are mostly edge, and keep their light as dust does. Large ones blend as usual.
+    float edge = cover * mix(1.0, cover, clamp(0.5 * radius - 0.4, 0.0, 1.0));
+    result = vec4(sqrt(light * edge), cover);
 }

@@ -25,6 +25,7 @@ typedef struct {
     Label title;
     const char *transcript;
     bool stale;       // what is on screen
+    bool easing;      // the camera or the colour scale, or perhaps
     bool frame_waits; // perhaps
     double drawn_at, next_draw, counted_from;
     int frames_counted;
@@ -113,7 +114,7 @@ static void take_frame(Window *window)
     lab_take_frame(lab, frame);
     lab_ease(lab, lab->recording ? (double)frame->takes / window->recorder.fps : 0);
     recorder_take(&window->recorder);
-    window->stale = true;
+    window->stale = window->easing = true;
 }
 
 static void count_frame(Window *window, double now)
@@ -133,7 +134,8 @@ static void draw(Window *window)
     double interval = 1 / (window->screen.in_software ? MOST_FRAMES_IN_SOFTWARE : MOST_FRAMES);
     // While a video is made the camera keeps the video's time.
     bool filming = lab->recording && !lab->frame->status.paused;
-    window->stale = lab_ease(lab, filming ? 0 : fmin(now - window->drawn_at, 0.25)) && !filming;
+    double seconds = window->easing && !filming ? fmin(now - window->drawn_at, 0.25) : 0;
+    window->stale = window->easing = lab_ease(lab, seconds) && !filming;
     window->drawn_at = now;
     window->next_draw = fmax(window->next_draw + interval, now + interval / 2);
     pass(window);

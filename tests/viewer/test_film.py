@@ -82,7 +82,8 @@ class FilmTest(ProgramCase):
         inked = {}
         for overlay in ("full", "clock", "none"):
             self.run_rubble(
-                f"run {self.still_scene()} --steps 0 --set view.overlay={overlay} --screenshot a.png"
+                f"run {self.still_scene()} --steps 0 --screenshot a.png "
+                f"--set view.overlay={overlay}"
             )
             bright = decode(self.folder / "a.png")[0, :, :300, 0] > 150
             inked[overlay] = [
@@ -110,8 +111,8 @@ class FilmTest(ProgramCase):
         seen = []
         for yaw in ("0", "180deg"):
             self.run_rubble(
-                f"run two.csv --dim 3 --steps 0 --set view.pitch=0 --set view.yaw={yaw} --size 64x64 "
-                "--set view.colouring=speed --set view.overlay=none --screenshot a.png"
+                f"run two.csv --dim 3 --steps 0 --set view.pitch=0 --set view.yaw={yaw} "
+                "--size 64x64 --set view.colouring=speed --set view.overlay=none --screenshot a.png"
             )
             red, _, blue = decode(self.folder / "a.png")[0, 31, 31]
             seen.append("slow" if blue > red else "fast")

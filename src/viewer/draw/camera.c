@@ -44,8 +44,9 @@ bool camera_ease(Camera *camera, const Frame *frame, const View *view, const dou
     double width = view->of[VIEW_WIDTH];
     if (isnan(width))
         width = ease_width(camera, frame, seconds);
-    bool moving = isnan(view->of[VIEW_WIDTH]) && fabs(width / camera->width - 1) > 4e-3 * seconds;
-    camera->hurried &= moving || seconds == 0;
+    bool moving =
+        isnan(view->of[VIEW_WIDTH]) && fabs(width / camera->width - 1) > 4e-3 * seconds + 1e-12;
+    camera->hurried &= isnan(view->of[VIEW_WIDTH]) && (moving || seconds == 0);
     camera->width = clamp(width, 1e-30, 1e30);
 
     double left =
@@ -57,7 +58,7 @@ bool camera_ease(Camera *camera, const Frame *frame, const View *view, const dou
         moving |= fabs(lag) > 5e-4 * width;
     }
     camera->placed = true;
-    return moving;
+    return moving || camera->hurried;
 }
 
 static void face(float yaw, float pitch, vec3 back)

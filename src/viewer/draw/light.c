@@ -22,7 +22,8 @@ static const LightCell *locate(const Light *light, const float *place, float sun
     part[2] = 0;
     for (int axis = light->dim - 1; axis >= 0; axis--) {
         float at = dot3(from, light->axes[axis]) + (float)(light->side - 1) / 2;
-        if (axis == 0)
+        // Shadows reach on past the far side of the grid.
+        if (axis == 0 && sunward > 0)
             at = at + sunward < 0 ? 0 : at + sunward;
         if (!(at >= 0 && at < (float)(light->side - 1)))
             return NULL;
@@ -43,7 +44,7 @@ static float corner_weight(const float part[3], int corner)
            (corner & 4 ? part[2] : 1 - part[2]);
 }
 
-static void deposit(Light *light, const Cloud *cloud, const Lens *lens, float cell)
+static void deposit(Light *light, const Cloud *cloud, const Lens *lens)
 {
     uint32_t skipped = 0;
     while (cloud->count > MOST_GRAINS * (skipped + 1))
@@ -54,7 +55,7 @@ static void deposit(Light *light, const Cloud *cloud, const Lens *lens, float ce
         if ((uint32_t)grain[GRAIN_ROW] & skipped || lens_cuts(lens, grain))
             continue;
         const LightCell *low = locate(light, grain, 0, part);
-        float size = grain[GRAIN_RADIUS] / cell;
+        float size = grain[GRAIN_RADIUS] / light->cell;
         // A grain that fills its cell is shaded as a sphere, and must not darken itself.
         if (!low || size > 1)
             continue;
@@ -86,6 +87,7 @@ void light_cast(Light *light, const Cloud *cloud, const Lens *lens, int dim)
     // An even side keeps the cells in place as the grid grows.
     light->side = 2 * (int)clampf(REACH * radius / cell + 3, 3, LIGHT_CELLS / 2.0f);
     light->dim = dim;
+    light->cell = cell;
     for (int axis = 0; axis < 3; axis++) {
         light->centre[axis] = (float)(cloud->focus.centre[axis] - cloud->origin[axis]);
         light->axes[0][axis] = SUN[0] * lens->right[axis] + SUN[1] * lens->up[axis] +
@@ -98,7 +100,7 @@ void light_cast(Light *light, const Cloud *cloud, const Lens *lens, int dim)
 
     int rows = light->side * (dim == 3 ? light->side : 2);
     memset(light->cells, 0, (size_t)rows * (size_t)light->side * sizeof *light->cells);
-    deposit(light, cloud, lens, cell);
+    deposit(light, cloud, lens);
     shine(light, rows, dim == 3 ? SOLID_DIMMING : FLAT_DIMMING * cell / radius);
 }
 
@@ -107,7 +109,7 @@ void light_at(const Light *light, const float *grain, float *sun, float *sky)
     float part[3], fill = 0;
     *sun = *sky = 1;
     // Taken a little sunward, or a grain would stand in its own blurred shadow.
-    const LightCell *low = locate(light, grain, 0.6f, part);
+    const LightCell *low = locate(light, grain, 0.3f + grain[GRAIN_RADIUS] / light->cell, part);
     if (!low)
         return;
     *sun = 0;

@@ -18,6 +18,7 @@ typedef struct {
 // Axis 0 points to the sun. In 2D the last axis has two cells, and the first of them is used.
 typedef struct {
     float centre[3], axes[3][3]; // an axis has the length of one over a cell
+    float cell;
     int side, dim;
     LightCell cells[LIGHT_CELLS * LIGHT_CELLS * LIGHT_CELLS];
 } Light;

@@ -7,9 +7,10 @@
 static const float MEAN_SUN = 0.6f, MEAN_SKY = 0.09f;
 // Deep shadow would falsify a colour scale, so those get less of it and more light from the sky.
 static const float SCALE_SUN = 0.6f, SCALE_SHADOW = 0.8f, SCALE_SKY = 3.0f;
-static const float CREVICE = 0.85f; // the light that a wholly hidden grain loses
+static const float SHARED_LIGHT = 4; // pixels
+static const float CREVICE = 0.85f;  // the light that a wholly hidden grain loses
 
-static bool find_spot(const Sitting *sitting, const float *grain, Spot *spot)
+static inline bool find_spot(const Sitting *sitting, const float *grain, Spot *spot)
 {
     const Lens *lens = &sitting->lens;
     return lens_project(lens, grain, spot) &&
@@ -59,45 +60,56 @@ static size_t rank(Sprites *sprites, const Sitting *sitting)
     return count;
 }
 
-static Sprite light_up(const Sprites *sprites, const Sitting *sitting, const float *grain,
-                       Spot spot, float openness)
+typedef struct {
+    float sun, sky;
+} Lighting;
+
+static Lighting light_up(const Sprites *sprites, const Sitting *sitting, const float *grain,
+                         float openness)
 {
-    Sprite sprite = {spot.x, spot.y, grain[GRAIN_RADIUS] * spot.scale,
-                     1,      1,      palette_colour(sitting->palette, grain)};
+    Lighting lighting = {1, 1};
     bool rock = sitting->palette->colouring == BY_ROCK;
     if (rock || sitting->dim == 3)
-        light_at(&sprites->light, grain, &sprite.sun, &sprite.sky);
-    if (!rock) {
-        sprite.sun = SCALE_SUN * (1 - SCALE_SHADOW * (1 - sprite.sun));
-        sprite.sky *= SCALE_SKY;
-    }
-    sprite.sun *= openness * sitting->exposure;
-    sprite.sky *= openness * sitting->exposure;
-    return sprite;
+        light_at(&sprites->light, grain, &lighting.sun, &lighting.sky);
+    if (!rock)
+        lighting = (Lighting){SCALE_SUN * (1 - SCALE_SHADOW * (1 - lighting.sun)),
+                              SCALE_SKY * lighting.sky};
+    return (Lighting){lighting.sun * openness * sitting->exposure,
+                      lighting.sky * openness * sitting->exposure};
 }
 
 // Each grain goes behind the one before, so the room is filled from its end.
-static void add(Sprites *sprites, Sprite sprite)
+static inline void add(Sprites *sprites, const Spot *spot, float radius, Colour colour,
+                       Lighting lighting)
 {
-    if (sprite.radius >= DUST_RADIUS) {
-        sprites->room[sprites->room_capacity - ++sprites->count] = sprite;
-        sprites->mean_radius += sprite.radius;
+    if (radius >= DUST_RADIUS) {
+        sprites->room[sprites->room_capacity - ++sprites->count] =
+            (Sprite){spot->x, spot->y, radius, lighting.sun, lighting.sky, colour};
+        sprites->mean_radius += radius;
         return;
     }
-    float light = sqrtf(MEAN_SUN * sprite.sun + MEAN_SKY * sprite.sky) / 255;
-    DustPixel colour = {light * (float)(sprite.colour >> 24),
-                        light * (float)(sprite.colour >> 16 & 255),
-                        light * (float)(sprite.colour >> 8 & 255), 1};
-    dust_add(&sprites->dust, sprite.x, sprite.y, sprite.radius, colour);
+    float light = sqrtf(MEAN_SUN * lighting.sun + MEAN_SKY * lighting.sky) * (1.0f / 255);
+    DustPixel lit = {light * (float)(colour >> 24), light * (float)(colour >> 16 & 255),
+                     light * (float)(colour >> 8 & 255), 1};
+    dust_add(&sprites->dust, spot->x, spot->y, radius, lit);
 }
 
 static void add_flat(Sprites *sprites, const Sitting *sitting)
 {
+    Point lit = {INFINITY, INFINITY};
+    Lighting lighting = {1, 1};
     for (size_t index = 0; index < sitting->cloud->count; index++) {
         const float *grain = cloud_grain(sitting->cloud, index);
         Spot spot;
-        if (find_spot(sitting, grain, &spot))
-            add(sprites, light_up(sprites, sitting, grain, spot, 1));
+        if (!find_spot(sitting, grain, &spot))
+            continue;
+        // Grains come in spatial order, so those of a few pixels can share their light.
+        if (fabsf(spot.x - lit.x) + fabsf(spot.y - lit.y) > SHARED_LIGHT) {
+            lighting = light_up(sprites, sitting, grain, 1);
+            lit = (Point){spot.x, spot.y};
+        }
+        add(sprites, &spot, grain[GRAIN_RADIUS] * spot.scale,
+            palette_colour(sitting->palette, grain), lighting);
     }
 }
 
@@ -117,17 +129,18 @@ static void add_in_depth(Sprites *sprites, const Sitting *sitting)
         float radius = grain[GRAIN_RADIUS] * spot.scale;
         if (dust_is_opaque_at(&sprites->dust, spot.x, spot.y) && radius < 2 * DUST_RADIUS)
             continue;
-        if (mask_hides(&sprites->mask, spot.x, spot.y, radius))
+        if (sprites->count && mask_hides(&sprites->mask, spot.x, spot.y, radius))
             continue;
         // A grain that is seen through a gap lies in a crevice.
         float hidden =
             radius < DUST_RADIUS ? 0 : mask_cover(&sprites->mask, spot.x, spot.y, radius);
-        add(sprites,
-            light_up(sprites, sitting, grain, spot, 1 - CREVICE * hidden * (2 - hidden) * hidden));
+        Lighting lighting =
+            light_up(sprites, sitting, grain, 1 - CREVICE * hidden * hidden * (2 - hidden));
+        add(sprites, &spot, radius, palette_colour(sitting->palette, grain), lighting);
     }
 }
 
-void sprites_make(Sprites *sprites, const Sitting *sitting)
+static void remake(Sprites *sprites, const Sitting *sitting)
 {
     const Cloud *cloud = sitting->cloud;
     sprites->count = 0;
@@ -142,6 +155,20 @@ void sprites_make(Sprites *sprites, const Sitting *sitting)
         add_flat(sprites, sitting);
     sprites->first = sprites->room + sprites->room_capacity - sprites->count;
     sprites->mean_radius /= sprites->count ? (float)sprites->count : 1;
+}
+
+bool sprites_make(Sprites *sprites, const Sitting *sitting)
+{
+    // Pointing at a control redraws the window, and must not cost a pass over a million grains.
+    if (!memcmp((const char *)sitting, (const char *)&sprites->sitting, sizeof *sitting) &&
+        sprites->captures == sitting->cloud->captures &&
+        sprites->steps_a_unit == sitting->palette->steps_a_unit)
+        return false;
+    sprites->sitting = *sitting;
+    sprites->captures = sitting->cloud->captures;
+    sprites->steps_a_unit = sitting->palette->steps_a_unit;
+    remake(sprites, sitting);
+    return true;
 }
 
 void sprites_free(Sprites *sprites)

@@ -21,10 +21,23 @@ typedef struct {
 } Ranked;
 
 typedef struct {
+    const Cloud *cloud;
+    const Palette *palette;
+    Lens lens; // in pixels
+    int dim, width, height;
+    float exposure;
+} Sitting;
+
+typedef struct {
     const Sprite *first;
     size_t count;
     float mean_radius;
     Dust dust;
+
+    // What they were made from.
+    Sitting sitting;
+    uint64_t captures;
+    float steps_a_unit;
 
     Sprite *room;
     Ranked *ranked;
@@ -33,16 +46,8 @@ typedef struct {
     Light light;
 } Sprites;
 
-typedef struct {
-    const Cloud *cloud;
-    const Palette *palette;
-    Lens lens; // in pixels
-    int dim, width, height;
-    float exposure;
-} Sitting;
-
-// Without memory there are none.
-void sprites_make(Sprites *sprites, const Sitting *sitting);
+// Returns whether they differ from the last ones. Without memory there are none.
+bool sprites_make(Sprites *sprites, const Sitting *sitting);
 void sprites_free(Sprites *sprites);
 
 #endif

@@ -137,15 +137,17 @@ static void draw_grains(Studio *studio, const Surface *surface, bool rough)
     glUniform1f(glGetUniformLocation(program, "roughness"),
                 clampf(0.02f * (sprites->mean_radius - ROUGH_FROM), 0, 0.1f));
     glBindVertexArray(studio->grain_array);
-    glBindBuffer(GL_ARRAY_BUFFER, studio->grain_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(sprites->count * sizeof(Sprite)), sprites->first,
-                 GL_STREAM_DRAW);
+
     glDrawArraysInstanced(GL_TRIANGLE_FAN, 0, corners, (GLsizei)sprites->count);
 }
 
-static void draw_dust(Studio *studio, const Surface *surface)
+static void upload(Studio *studio)
 {
-    const Dust *dust = &studio->sprites.dust;
+    const Sprites *sprites = &studio->sprites;
+    const Dust *dust = &sprites->dust;
+    glBindBuffer(GL_ARRAY_BUFFER, studio->grain_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(sprites->count * sizeof(Sprite)), sprites->first,
+                 GL_STREAM_DRAW);
     int width = dust->right - dust->left, height = dust->bottom - dust->top;
     if (width <= 0)
         return;
@@ -161,8 +163,16 @@ static void draw_dust(Studio *studio, const Surface *surface)
     glTexSubImage2D(GL_TEXTURE_2D, 0, dust->left, dust->top, width, height, GL_RGBA, GL_FLOAT,
                     dust->pixels + dust->top * dust->width + dust->left);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    cover(studio, studio->dust_program, surface,
-          (Box){(float)dust->left, (float)dust->top, (float)width, (float)height});
+}
+
+static void draw_dust(const Studio *studio, const Surface *surface)
+{
+    const Dust *dust = &studio->sprites.dust;
+    Box box = {(float)dust->left, (float)dust->top, (float)(dust->right - dust->left),
+               (float)(dust->bottom - dust->top)};
+    glBindTexture(GL_TEXTURE_2D, studio->dust_texture);
+    if (box.w > 0)
+        cover(studio, studio->dust_program, surface, box);
 }
 
 static void draw_side(Studio *studio, const Shot *shot, const Surface *surface, Box box, int side)
@@ -186,7 +196,8 @@ static void draw_side(Studio *studio, const Shot *shot, const Surface *surface, 
                        surface->width,
                        surface->height,
                        cloud->chain_count ? CHAINS_EXPOSURE : 1};
-    sprites_make(&studio->sprites, &sitting);
+    if (sprites_make(&studio->sprites, &sitting))
+        upload(studio);
     draw_grains(studio, surface, cloud->colouring == BY_ROCK);
     draw_dust(studio, surface);
 

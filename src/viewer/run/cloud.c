@@ -150,6 +150,7 @@ static bool read_near(Cloud *cloud, rubble_sim *sim, const double *near)
 
 bool cloud_capture(Cloud *cloud, rubble_sim *sim, const View *view, const double *near)
 {
+    cloud->captures++;
     cloud->count = rubble_count(sim);
     cloud->colouring = (Colouring)view->of[VIEW_COLOURING];
     cloud->stride = GRAIN_VALUE + value_fields[cloud->colouring].count;

@@ -16,7 +16,8 @@ typedef struct {
 } Focus;
 
 typedef struct {
-    double origin[3]; // every float position is relative to it
+    uint64_t captures; // counts them, so that a drawing can tell whether it still holds
+    double origin[3];  // every float position is relative to it
     float *grains;
     size_t count, stride, capacity;
     float *chains; // the contacts above the mean force: two centres and the force
