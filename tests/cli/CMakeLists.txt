@@ -5,8 +5,10 @@ target_link_libraries(rubble_without_graphics PRIVATE rubble_cli)
 add_library(cli_program STATIC program.c)
 target_link_libraries(cli_program PUBLIC test_support)
 target_compile_definitions(cli_program PUBLIC RUBBLE_PROGRAM="$<TARGET_FILE:rubble>"
-  RUBBLE_WITHOUT_GRAPHICS="$<TARGET_FILE:rubble_without_graphics>"
-  SANITIZED=$<BOOL:${RUBBLE_SANITIZE}>)
+  RUBBLE_WITHOUT_GRAPHICS="$<TARGET_FILE:rubble_without_graphics>")
+if(RUBBLE_SANITIZE)
+  target_compile_definitions(cli_program PUBLIC SANITIZED)
+endif()
 
 set(programs rubble_without_graphics)
 foreach(name options outputs resuming mishaps driver)

@@ -119,8 +119,9 @@ static void a_closed_standard_error_spoils_no_file(void **state)
 static void too_many_grains_for_the_memory_are_refused(void **state)
 {
     (void)state;
-    if (SANITIZED) // a sanitizer maps terabytes
-        skip();
+#ifdef SANITIZED
+    skip(); // a sanitizer maps terabytes
+#endif
     Result result = shell("ulimit -v 300000; exec rubble run -n 20000000 --log never.csv");
     assert_contains(assert_status(result, 1).err, "memory");
     assert_false(exists("never.csv"));
