@@ -210,7 +210,7 @@ static bool take_units(Intake *intake, const char *line, const Layout *layout)
             return false;
         if (*name.unit)
             memcpy(source->name.unit, name.unit, sizeof name.unit);
-        any |= *name.unit != '\0';
+        any |= cell_at(cells, source->column).length > 0;
     }
     if (any)
         memcpy(intake->sources, sources, sizeof sources);
@@ -310,7 +310,7 @@ static Status read_preamble(Intake *intake, Preamble *preamble, Error *error)
 {
     Text *text = &intake->text;
     Candidate *header = &preamble->header;
-    for (int lines = 0; lines < MAX_PREAMBLE;) {
+    for (int lines = 0; lines < MAX_PREAMBLE && text_mark(text).offset <= MAX_LINE_BYTES;) {
         TextMark start = text_mark(text);
         TRY(text_next(text, error));
         if (!text->line)

@@ -61,6 +61,7 @@ static void every_form_of_two_grains_gives_the_same_two(void **state)
         "x_km,pos_y,radius_cm,radius_old\n-0.0005,2,25,9\n1.5,6,100,9\n",
         "x (km) y (m) r\n-0.0005 2 0.25\n1.5 6 1\n",
         "x,y,r\nkm,[m],cm\n-0.0005,2,25\n1.5,6,100\n",
+        "x,y,r\n-,-,-\n-0.5,2,0.25\n1500,6,1\n",
         "x,y,r\n# in km\n-50 cm,2,0.25 # small\n1.5 km,6,1\n",
         ",x,y,r,note\n0,-0.5,2,0.25,\"a, \"\"b\"\"\nc\"\n1,1500,6,1\n",
         "x,y,r,g,b,radius\n-0.5,2,255,0,0,0.25\n1500,6,0,0,0,1\n",
