@@ -9,7 +9,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 build=$here/../../build-fuzz
 seconds=${1:-}
 [ $# -gt 0 ] && shift
-[ $# -gt 0 ] || set -- table dump xyz vtp scene checkpoint trajectory
+[ $# -gt 0 ] || set -- table dump xyz vtp scene checkpoint trajectory mesh
 
 cmake -S "$here/../.." -B "$build" -G Ninja -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Release \
     -DCMAKE_C_FLAGS_RELEASE=-O1 -DRUBBLE_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
