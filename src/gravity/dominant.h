@@ -15,7 +15,7 @@ typedef struct {
 } Dominant;
 
 typedef struct {
-    // Takes one grain at least, and leaves one at least.
+    // Needs one grain at least, and leaves one at least to the tree.
     Dominant (*find)(const Masses *masses);
     // Adds to an attraction that holds what the rest do to each other.
     void (*attract)(const Dominant *dominant, const Masses *masses, double G, Pool *pool,

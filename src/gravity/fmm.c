@@ -4,54 +4,10 @@
 
 #include "base/memory.h"
 #include "gravity/direct.h"
-#include "gravity/dominant.h"
-#include "gravity/passes.h"
-#include "gravity/probe.h"
+#include "gravity/plan.h"
 
-// For each order of series: the finest accuracy for which it is the cheapest, and how many times
-// that accuracy a pair's estimated error may be. docs/gravity.md has the measured errors.
-typedef struct {
-    double finest, allowance;
-} Recipe;
-
-static const Recipe RECIPES[2][FAR_ORDERS] = {{{1e-2, 1.7}, {3e-4, 4}, {0, 5}},
-                                              {{5e-3, 6}, {2e-4, 11}, {0, 16}}};
-
-// The allowances are for an accuracy of 1e-3. A finer one has more pairs to share it, by this
-// power.
-static const double CROWDING = 0.12;
-// In 3D, the more grains, the more levels of the tree use their whole allowance.
-static const double DEEP_COUNT = 5e4, DEEPENING = 0.2;
-// The processor's estimate of a root errs by 3.7e-4 at most, and by far less over many pairs.
-static const double ROUGH_ACCURACY = 5e-4, ROUGH_COUNT = 1000;
-// The series converge up to an angle of 1, which is where a kept plan ends.
-static const double WIDEST_ANGLE = 0.88;
-// A plan is kept until its worst pair errs this many times more than a new one would allow.
-static const double KEPT_ALLOWANCE = 3;
-// Single precision errs in a pull by about this, times the leaves' radii over the pair's distance.
-static const double ROUNDING = 1e-6;
-// Where pulls cancel to this share, rounding would leave a net force, so near pairs are all
-// doubled.
-static const double CANCELLING_SHARE = 0.2, LEAST_SHARE = 1e-4;
 // Cells are numbered in 31 bits.
 enum { MOST_GRAINS = 1 << 30 };
-
-struct Fmm {
-    size_t count; // of the planned masses; 0 without a plan
-    Tree tree;
-    Dominant dominant;
-    Criterion limit; // beyond which the plan is stale
-    double closest;
-    bool rough;
-    Block moments, locals;
-
-    const SurveyPasses *survey;
-    const WalkPasses *walk;
-    const NearPasses *near;
-    const FarFamily *orders;
-    const FarPasses *far;
-    const DominantKernels *heavy;
-};
 
 Fmm *fmm_create(void)
 {
@@ -68,9 +24,11 @@ void fmm_destroy(Fmm *fmm)
     free(fmm);
 }
 
+// About where a plan and two evaluations cost as much as two direct sums.
 bool fmm_pays(size_t count, int dim, double tolerance)
 {
-    return tolerance >= FMM_FINEST_TOLERANCE && count >= (dim == 2 ? 300 : 600);
+    double even = (dim == 2 ? 300 : 600) * pow(1e-3 / fmin(tolerance, 1e-3), dim == 2 ? 0.15 : 0.3);
+    return tolerance >= FMM_FINEST_TOLERANCE && (double)count >= even;
 }
 
 // ---- Running passes ----
@@ -143,36 +101,6 @@ static void measure(Fmm *fmm, const Job *job, Pool *pool)
     tree->length_unit = ldexp(1, exponent);
 }
 
-static void choose_kernels(Fmm *fmm, Isa isa, int dim)
-{
-    fmm->survey = ISA_PICK(isa, fmm_survey);
-    fmm->walk = ISA_PICK(isa, fmm_walk);
-    fmm->near = ISA_PICK(isa, fmm_near);
-    fmm->orders = dim == 2 ? ISA_PICK(isa, fmm_far_2d) : ISA_PICK(isa, fmm_far_3d);
-    fmm->heavy = ISA_PICK(isa, fmm_dominant);
-}
-
-// Sets the order and the limits of a kept plan, and returns the criterion for making one.
-static Criterion choose_accuracy(Fmm *fmm, double tolerance)
-{
-    double share = fmax(probe_field_share(&fmm->tree), LEAST_SHARE), accuracy = tolerance * share;
-    const Recipe *recipes = RECIPES[fmm->tree.dim - 2];
-    int choice = 0;
-    while (accuracy < recipes[choice].finest)
-        choice++;
-    fmm->far = &fmm->orders->orders[choice];
-    double count = fmm->tree.links[0].count;
-    double allowance = accuracy * recipes[choice].allowance * pow(accuracy / 1e-3, CROWDING);
-    if (fmm->tree.dim == 3 && count > DEEP_COUNT)
-        allowance *= pow(DEEP_COUNT / count, DEEPENING);
-    Criterion criterion = {allowance, WIDEST_ANGLE};
-    fmm->limit = (Criterion){criterion.allowance * KEPT_ALLOWANCE, 1};
-    fmm->rough =
-        accuracy >= ROUGH_ACCURACY && tolerance >= 2 * ROUGH_ACCURACY && count >= ROUGH_COUNT;
-    fmm->closest = share < CANCELLING_SHARE ? 1 : ROUNDING / accuracy;
-    return criterion;
-}
-
 static bool make_lists(Fmm *fmm, const Job *job, Pool *pool)
 {
     Tree *tree = &fmm->tree;
@@ -187,7 +115,10 @@ Status fmm_plan(Fmm *fmm, const Masses *masses, double tolerance, Isa isa, Pool 
     fmm->count = 0;
     if (masses->count < 2)
         return RUBBLE_OK;
-    choose_kernels(fmm, isa, masses->dim);
+    fmm->survey = ISA_PICK(isa, fmm_survey);
+    fmm->walk = ISA_PICK(isa, fmm_walk);
+    fmm->near = ISA_PICK(isa, fmm_near);
+    fmm->heavy = ISA_PICK(isa, fmm_dominant);
     fmm->dominant = fmm->heavy->find(masses);
     if (masses->count > MOST_GRAINS || !tree_build(&fmm->tree, masses, fmm->dominant.bound, pool))
         return NO_MEMORY(error);
@@ -196,7 +127,11 @@ Status fmm_plan(Fmm *fmm, const Masses *masses, double tolerance, Isa isa, Pool 
     measure(fmm, &job, pool);
     run_downward(fmm->survey->grade, &job, pool);
     run_across(fmm->survey->remember, &job, pool);
-    job.criterion = choose_accuracy(fmm, tolerance);
+    fmm->accuracy = accuracy_for(&fmm->tree, tolerance);
+    const FarFamily *family =
+        masses->dim == 2 ? ISA_PICK(isa, fmm_far_2d) : ISA_PICK(isa, fmm_far_3d);
+    fmm->far = &family->orders[fmm->accuracy.choice];
+    job.criterion = fmm->accuracy.fresh;
     job.order = fmm->far->order;
     if (!make_lists(fmm, &job, pool))
         return NO_MEMORY(error);
@@ -237,15 +172,7 @@ Status fmm_attract(Fmm *fmm, const Masses *masses, double G, Pool *pool, Attract
         return RUBBLE_OK;
     if (masses->count < 2)
         return direct_attract(masses, G, ISA_BASELINE, NULL, attraction, error);
-    Job job = {.tree = &fmm->tree,
-               .masses = masses,
-               .order = fmm->far->order,
-               .criterion = fmm->limit,
-               .closest = fmm->closest,
-               .rough = fmm->rough,
-               .moments = fmm->moments.bytes,
-               .locals = fmm->locals.bytes,
-               .attraction = attraction};
+    Job job = plan_job(fmm, masses, attraction);
     measure(fmm, &job, pool);
     *stale = is_stale(fmm, &job, pool);
     if (!*stale)

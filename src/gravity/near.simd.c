@@ -10,7 +10,7 @@ static const double SHORTEST = 1e-5, LONGEST = 1e5;
 
 typedef struct {
     const Cell *cell;
-    uint32_t count;
+    uint32_t count; // sources are taken whole, with their massless padding
     double (*pull)[LEAF];
 } Leaf;
 
@@ -189,11 +189,12 @@ INLINE bool attract_singly(int dim, bool rough, const Job *job, Leaf own, const 
     if (!(span < LONGEST) || job->closest >= 1)
         return false;
 
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count; k++) {
         if (sources[k].cell == own.cell)
             attract_leaf(dim, rough, tree, &target, own, own.cell, true, &reactions[k]);
         else
             attract_leaf(dim, rough, tree, &target, own, sources[k].cell, false, &reactions[k]);
+    }
 
     double closest = span * job->closest + SHORTEST;
     FloatMask finite = (target.virial < INFINITY) & (target.virial > -INFINITY);
@@ -246,7 +247,7 @@ static double attract_doubly(const Job *job, Leaf own, Leaf source)
 
 INLINE Leaf leaf_at(int dim, const Tree *tree, uint32_t cell, uint32_t slot)
 {
-    return (Leaf){&tree->cells[cell], tree->links[cell].count, tree_pulls(tree, dim, slot)};
+    return (Leaf){&tree->cells[cell], LEAF, tree_pulls(tree, dim, slot)};
 }
 
 INLINE double attract_list(int dim, const Job *job, const Group *group, uint32_t index)
@@ -255,6 +256,7 @@ INLINE double attract_list(int dim, const Job *job, const Group *group, uint32_t
     Span near = tree->links[index].near;
     Leaf own = leaf_at(dim, tree, index, tree->cells[index].leaf), batch[BATCH];
     double binding = 0;
+    own.count = tree->links[index].count;
     batch[0] = own;
     for (size_t count = 1; count > 0 || near.begin < near.end; count = 0) {
         for (; count < BATCH && near.begin < near.end; near.begin++)

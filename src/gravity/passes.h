@@ -52,7 +52,7 @@ typedef struct {
 } WalkPasses;
 
 typedef struct {
-    // Fills the group's slots, and sums m m / r.
+    // Fills the group's slots, and sums m m / r in sums[0].
     Pass *attract;
 } NearPasses;
 
@@ -60,7 +60,7 @@ typedef struct {
     int dim, order;
     size_t moment_row, local_row; // in floats
     Pass *gather;                 // upward: moments
-    Pass *translate;              // far lists to local expansions; sums m m / r
+    Pass *translate;              // far lists to local expansions; sums[1] is m m / r
     Pass *spread;                 // downward: adds the slots, and writes accelerations
 } FarPasses;
 

@@ -15,7 +15,7 @@
 #define TERMS_BELOW(dim, n) ((dim) == 2 ? (n) * ((n) + 1) / 2 : (n) * (n))
 
 // Enough for any series, with room to round up to whole quads.
-enum { HIGHEST_ORDER = 9, MOST_TERMS = TERMS_BELOW(3, HIGHEST_ORDER + 1) + 4 };
+enum { HIGHEST_ORDER = 8, MOST_TERMS = TERMS_BELOW(3, HIGHEST_ORDER + 1) + 4 };
 
 // The k-th term of degree n has c = 0 and b = k, up to k = n; then c = 1 and b = k - n - 1.
 #define FOR_TERMS(k, dim, n) FOR_RANGE (k, 0, ((dim)-1) * (n))

@@ -8,7 +8,7 @@ static const double SMALLEST_RADIUS = 1e-100;
 // A cell with more of its mass near its edge than this errs as a larger one would.
 static const double USUAL_GYRATION = 0.46;
 // While no cell moves or swells by this share of its radius, no angle grows by 9%, and every far
-// pair is still within the limit that fmm.c sets for a kept plan.
+// pair is still within the limit that accuracy.c sets for a kept plan.
 static const double SLIGHT_MOVE = 0.04;
 
 INLINE double larger(double a, double b)
@@ -164,13 +164,13 @@ static void measure(const Job *job, Group *group)
 // its own as a large one. Such shapes have few neighbours, so strictness costs little.
 static double thinness(const Tree *tree, uint32_t index, double own_field)
 {
-    const double most = 8;
+    const double longest_chain = 8, flatness = 11;
     double field = tree->links[index].field;
     uint32_t elder = index;
     for (int generation = 0; generation < 4 && elder > 0; generation++)
         elder = tree->links[elder].parent;
-    double chain = smaller(field / tree->links[elder].field, most);
-    return tree->dim == 2 ? chain : chain * (1 + most * smaller(own_field / field, 1));
+    double chain = smaller(field / tree->links[elder].field, longest_chain);
+    return tree->dim == 2 ? chain : chain * (1 + flatness * smaller(own_field / field, 1));
 }
 
 static void grade(const Job *job, Group *group)

@@ -22,6 +22,10 @@ typedef struct {
     float gyration;   // the mass-weighted mean of r^2, in radii squared
 } Cell;
 
+_Static_assert(offsetof(Cell, radius) == 3 * sizeof(double) &&
+                   offsetof(Cell, child) == offsetof(Cell, load) + 3 * sizeof(float),
+               "centre to radius, and load to child, are each read as one vector");
+
 typedef struct {
     uint32_t begin, end;
 } Span;
@@ -29,7 +33,7 @@ typedef struct {
 // What is read of a cell as a target.
 typedef struct {
     uint32_t parent, count;
-    Span far, near;    // in its group's lists
+    Span far, near;    // in its group's lists; a group's root keeps in `near` its bequest
     double field;      // the greatest mass / radius^2 of this cell and its ancestors
     double planned[4]; // the centre and radius when the lists were made
 } Links;
@@ -46,7 +50,7 @@ typedef struct {
     Span cells, leaves;
     Span ghosts;    // slots for its pull on other groups' leaves
     List far, near; // source cells
-    List slots;     // where the reaction on each of `near` goes
+    List slots;     // where the reaction on each of `near` goes; scratch during the walk
     List queue;     // scratch for the walk
     Node *nodes;    // scratch for building
     size_t node_count, node_capacity;
@@ -70,7 +74,7 @@ typedef struct {
     size_t cell_count, leaf_count;
     Cell *cells;
     Links *links;
-    List bequests;
+    List bequests; // the sources that groups' roots leave undecided
 
     // For each leaf. Places past its count repeat the first grain, with no mass.
     uint32_t (*members)[LEAF];
