@@ -50,7 +50,7 @@ static const struct {
     {"Mt", BARE, {1e9L, DIM_MASS}},
     {"Gt", BARE, {1e12L, DIM_MASS}},
     {"tonne", WORD, {1e3L, DIM_MASS}},
-    {"lb", BARE, {0.45359237L, DIM_MASS}},
+    {"lb", WORD, {0.45359237L, DIM_MASS}},
     {"s", PREFIXED, {1, DIM_TIME}},
     {"sec", WORD, {1, DIM_TIME}},
     {"second", WORD, {1, DIM_TIME}},

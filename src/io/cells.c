@@ -173,3 +173,11 @@ bool cell_is_number(Cell cell)
     CellNumber number;
     return cell_number(cell, &number) && number.rest == cell.text + cell.length;
 }
+
+int cells_count_numbers(const Cells *cells)
+{
+    int numbers = 0;
+    for (int i = 0; i < cells->count; i++)
+        numbers += cell_is_number(cells->cell[i]);
+    return numbers;
+}

@@ -48,5 +48,6 @@ typedef struct {
 bool cell_number(Cell cell, CellNumber *number);
 // Whether the cell is one number and nothing more.
 bool cell_is_number(Cell cell);
+int cells_count_numbers(const Cells *cells);
 
 #endif

@@ -17,7 +17,7 @@ static const struct {
     {"r", FIELD_RADIUS, CLAIM_SUFFIX, 1},
     {"rad radii particleradius grainradius", FIELD_RADIUS, CLAIM_ALIAS, 1},
     {"d", FIELD_RADIUS, CLAIM_LETTER, 0.5},
-    {"diameter diameters diam particlediameter", FIELD_RADIUS, CLAIM_ALIAS, 0.5},
+    {"diameter diameters diam particlediameter \u00d8 \u2300", FIELD_RADIUS, CLAIM_ALIAS, 0.5},
     {"m", FIELD_MASS, CLAIM_LETTER, 1},
     {"masses particlemass grainmass", FIELD_MASS, CLAIM_ALIAS, 1},
     {"ids particleid grainid identifier particleidentifier", FIELD_ID, CLAIM_ALIAS, 1},
@@ -90,13 +90,15 @@ static bool unit_fits(const ColumnName *column)
                        &unused) == RUBBLE_OK;
 }
 
-// Names that must be identifiers write "m/s" as "m_s", "m_per_s" or "mps".
-static void restore_slashes(char *unit)
+// Names that must be identifiers write "m/s" as "m_s", "m_per_s", "mps" or "ms".
+static void restore_slashes(char unit[CELL_SIZE], Dimension dimension)
 {
     size_t length = strlen(unit);
     bool per = strstr(unit, "_per_");
     if (!per && length > 2 && strcmp(unit + length - 2, "ps") == 0)
         unit[length - 2] = '/';
+    if (dimension.time == -1 && length > 1 && length < 4 && strcmp(unit + length - 2, "ms") == 0)
+        memcpy(unit + length - 1, "/s", sizeof "/s");
     for (char *c = strchr(unit, '_'); c; c = strchr(c, '_'))
         *c = per ? ' ' : '/';
 }
@@ -115,11 +117,13 @@ static ColumnName with_unit(const char *heading, const char *split)
     size_t length = strlen(unit);
     if (bracketed && length > 0 && strchr(")]}", unit[length - 1]))
         unit[length - 1] = '\0';
-    unit = trim(after_prefix(unit, "in ") ? unit + 3 : unit);
+    bool worded = after_prefix(unit, "in ") || after_prefix(unit, "in_");
+    unit = trim(worded ? unit + 3 : unit);
     snprintf(column.unit, sizeof column.unit, "%s", strcmp(unit, "-") == 0 ? "" : unit);
-    restore_slashes(column.unit);
+    restore_slashes(column.unit, field_table[column.field].dimension);
+    // "mass_fraction" is some other column, but "mass in stone" is the mass.
     if (!unit_fits(&column))
-        column.claim = bracketed ? CLAIM_BAD_UNIT : CLAIM_NONE;
+        column.claim = bracketed || worded || *split == '/' ? CLAIM_BAD_UNIT : CLAIM_NONE;
     else if (*split == '_' && column.claim > CLAIM_SUFFIX)
         column.claim = CLAIM_SUFFIX;
     return column;

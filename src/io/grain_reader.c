@@ -36,7 +36,7 @@ static Status recognise(Intake *intake, Format *format, Error *error)
 {
     Text *text = &intake->text;
     TextMark top = text_mark(text);
-    TextMark start = top;
+    TextMark start;
     bool empty = true;
     do {
         start = text_mark(text);

@@ -81,8 +81,8 @@ static bool is_aside(const Intake *intake, Table *table)
         return false;
     if (repeats_header(intake) || table_is_rule(intake->text.line))
         return true;
-    bool prose =
-        layout->delimiter == BLANKS ? !cell_is_number(cell_at(cells, 1)) : cells->count == 1;
+    int numbers = cells_count_numbers(cells);
+    bool prose = layout->delimiter == BLANKS ? 3 * numbers < cells->count : cells->count == 1;
     if (!prose || !(table->after_blank || table->note) || intake->grains->count == 0)
         return false;
     table->note = table->note ? table->note : intake->text.number;

@@ -121,14 +121,6 @@ bool table_is_header(Cells *cells, const char *line)
     return is_header(&candidate);
 }
 
-static int count_numbers(const Cells *cells)
-{
-    int numbers = 0;
-    for (int i = 0; i < cells->count; i++)
-        numbers += cell_is_number(cells->cell[i]);
-    return numbers;
-}
-
 // The delimiter that makes the line a row of numbers, or failing that one of mostly numbers; or 0.
 static char row_delimiter(Cells *cells, const char *line, bool *clean)
 {
@@ -137,7 +129,7 @@ static char row_delimiter(Cells *cells, const char *line, bool *clean)
     *clean = false;
     for (size_t i = 0; i < COUNT_OF(row_delimiters) && !*clean; i++) {
         cells_split(cells, line, row_delimiters[i]);
-        int numbers = count_numbers(cells);
+        int numbers = cells_count_numbers(cells);
         *clean = numbers > 1 && numbers == cells->count;
         if (*clean || (numbers > most && 2 * numbers >= cells->count)) {
             best = row_delimiters[i];
@@ -196,7 +188,7 @@ static bool take_units(Intake *intake, const char *line, const Layout *layout)
     Cells *cells = &intake->cells;
     const char *comment = table_comment(line);
     cells_split(cells, comment ? comment : line, layout->delimiter);
-    if (count_numbers(cells) > 0 || (comment && cells->count != layout->width))
+    if (cells_count_numbers(cells) > 0 || (comment && cells->count != layout->width))
         return false;
     Source sources[FIELD_COUNT];
     memcpy(sources, intake->sources, sizeof sources);
@@ -224,7 +216,7 @@ static void settle_delimiter(Cells *cells, const char *line, Layout *layout)
         layout->delimiter = BLANKS;
     cells_split(cells, line, layout->delimiter);
     int count = cells->count;
-    if (count == layout->width && count_numbers(cells) == count)
+    if (count == layout->width && cells_count_numbers(cells) == count)
         return;
     bool clean = false;
     char own = row_delimiter(cells, line, &clean);
@@ -270,7 +262,7 @@ typedef struct {
     Candidate header;
     TextMark row;   // the first line that is mostly numbers
     char delimiter; // of that line; 0 if there is none
-    size_t title;   // the last line before it that is neither blank nor a comment
+    size_t title;   // the last line before it that might be meant as a header
     TextMark title_start;
 } Preamble;
 
@@ -324,10 +316,11 @@ static Status read_preamble(Intake *intake, Preamble *preamble, Error *error)
         if (is_header(&candidate) &&
             (!candidate.commented || !is_header(header) || header->commented))
             *header = candidate;
-        if (candidate.commented || is_header(&candidate))
+        if ((candidate.commented && candidate.known < 2) || is_header(&candidate))
             continue;
         bool clean = false;
-        char delimiter = row_delimiter(&intake->cells, text->line, &clean);
+        char delimiter =
+            candidate.commented ? 0 : row_delimiter(&intake->cells, text->line, &clean);
         if (delimiter && !preamble->delimiter) {
             preamble->row = start;
             preamble->delimiter = delimiter;
@@ -335,6 +328,8 @@ static Status read_preamble(Intake *intake, Preamble *preamble, Error *error)
             preamble->title = text->number;
             preamble->title_start = start;
         }
+        if (candidate.commented)
+            continue;
         if (is_header(header))
             cells_split(&intake->cells, text->line, header->delimiter);
         bool under_header = is_header(header) && header->x < intake->cells.count &&

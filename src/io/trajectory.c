@@ -34,6 +34,7 @@ struct rubble_trajectory {
     int descriptor;
     bool regular; // a pipe or a device takes frames, but cannot give any back
     bool torn;    // a failed write may have left bytes after the last frame
+    bool grown;   // since it was opened
     Kept *frames;
     size_t count, capacity;
     char path[PATH_MAX], folder[PATH_MAX];
@@ -183,6 +184,7 @@ Status trajectory_append(Trajectory *trajectory, const Frame *frame, Error *erro
         drop_frames(trajectory, frame->steps, &second);
         return status;
     }
+    trajectory->grown = true;
     int64_t end = lseek(trajectory->descriptor, 0, SEEK_CUR);
     trajectory->frames[trajectory->count++] =
         (Kept){frame->steps, end - (int64_t)strlen(trajectory->format->closing)};
@@ -194,7 +196,8 @@ Status trajectory_close(Trajectory *trajectory, Error *error)
     if (!trajectory)
         return RUBBLE_OK;
     Status status = RUBBLE_OK;
-    if (trajectory->regular && fsync(trajectory->descriptor) != 0 && errno != EINVAL)
+    if (trajectory->regular && trajectory->grown && fsync(trajectory->descriptor) != 0 &&
+        errno != EINVAL)
         status = WRITE_FAILED(trajectory->path, error);
     release(trajectory);
     return status;

@@ -11,6 +11,8 @@ void fail(const char *what, const char *file, int line)
 
 const char *put_file(const char *name, const void *bytes, size_t size)
 {
+    // Emptying a file makes some file systems wait for the disk.
+    remove(name);
     FILE *stream = fopen(name, "wb");
     REQUIRE(stream && fwrite(bytes, 1, size, stream) == size && fclose(stream) == 0);
     return name;

@@ -18,7 +18,8 @@ cmake --build "$build" --target fuzzers >"$build/build.log" || {
     exit 1
 }
 
-scratch=$(mktemp -d)
+# Every input is written to a file, so a folder in memory is much quicker.
+scratch=$(mktemp -d -p /dev/shm 2>/dev/null || mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 mkdir -p "$build/found"

@@ -62,6 +62,7 @@ static void every_form_of_two_grains_gives_the_same_two(void **state)
         "x (km) y (m) r\n-0.0005 2 0.25\n1.5 6 1\n",
         "x,y,r\nkm,[m],cm\n-0.0005,2,25\n1.5,6,100\n",
         "x,y,r\n-,-,-\n-0.5,2,0.25\n1500,6,1\n",
+        "x y radius_in_cm\n-0.5 2 25\n1500 6 100\n\nMeasured in May 2024\n",
         "x,y,r\n# in km\n-50 cm,2,0.25 # small\n1.5 km,6,1\n",
         ",x,y,r,note\n0,-0.5,2,0.25,\"a, \"\"b\"\"\nc\"\n1,1500,6,1\n",
         "x,y,r,g,b,radius\n-0.5,2,255,0,0,0.25\n1500,6,0,0,0,1\n",
@@ -75,17 +76,17 @@ static void every_form_of_two_grains_gives_the_same_two(void **state)
         "My packing\n-0,5 2 0 0,25 7\n1500 6 0 1 7\n",
         "-0.5,2,0,0.25\n1500,6,0,1\n",
         "#format x_y_z_r_attrs\n-0.5\t2\t0\t0.25\t0.1\t0.2\n1500\t6\t0\t1\t0.1\t0.2\n",
-        DUMP_BOX "ITEM: ATOMS diameter type type y x v_x\n0.5 1 1 2 -0.5 9\n2 1 1 6 1500 9\n",
-        DUMP_BOX "ITEM: ATOMS xsu ys zs radius\n0.25 0.25 0.5 0.25\n750.5 0.75 0.5 1\n",
-        DUMP_BOX "ITEM: ATOMS xu yu x x radius\n9 2 -0.5 -0.5 0.25\n9 6 1500 1500 1\n",
-        "ITEM: UNITS\ncgs\nITEM: TIME\n0.1\n" DUMP_BOX
-        "ITEM: ATOMS x y radius\n-50 200 25\n150000 600 100\n",
-        "2\nnote=\"Properties=no\" Properties=radius:R:1:species:S:1:pos:R:3\n0.25 C -0.5 2 0\n1 "
-        "\"a b\" 1500 6 0\n",
-        "<VTKFile type=\"PolyData\"><PolyData><Piece NumberOfPoints=\"2\">\n<PointData><DataArray "
-        "Name=\"Radius\" format=\"ascii\">0.25 1</DataArray></PointData>\n<Points><DataArray "
-        "NumberOfComponents=\"3\" format=\"ascii\">-0.5 2 0 1500\n6 "
-        "0</DataArray></Points></Piece></PolyData>",
+        (DUMP_BOX "ITEM: ATOMS diameter type type y x v_x\n0.5 1 1 2 -0.5 9\n2 1 1 6 1500 9\n"),
+        (DUMP_BOX "ITEM: ATOMS xsu ys zs radius\n0.25 0.25 0.5 0.25\n750.5 0.75 0.5 1\n"),
+        (DUMP_BOX "ITEM: ATOMS xu yu x x radius\n9 2 -0.5 -0.5 0.25\n9 6 1500 1500 1\n"),
+        ("ITEM: UNITS\ncgs\nITEM: TIME\n0.1\n" DUMP_BOX
+         "ITEM: ATOMS x y radius\n-50 200 25\n150000 600 100\n"),
+        ("2\nnote=\"Properties=no\" Properties=radius:R:1:species:S:1:pos:R:3\n0.25 C -0.5 2 0\n1 "
+         "\"a b\" 1500 6 0\n"),
+        ("<VTKFile type=\"PolyData\"><PolyData><Piece NumberOfPoints=\"2\">\n<PointData><DataArray "
+         "Name=\"Radius\" format=\"ascii\">0.25 1</DataArray></PointData>\n<Points><DataArray "
+         "NumberOfComponents=\"3\" format=\"ascii\">-0.5 2 0 1500\n6 "
+         "0</DataArray></Points></Piece></PolyData>"),
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Grains grains = read_frame(texts[i], -1);
@@ -104,10 +105,11 @@ static void velocities_masses_and_ids_come_in_the_scenes_units(void **state)
     (void)state;
     static const char *const texts[] = {
         "id,x,y,vz (m/s),Mass [kg]\n9,0,0,1,500\n4,1,0,-2,2000\n",
+        "id,x,y,vz_kms,mass\n9,0,0,0.001,0.5\n4,1,0,-0.002,2\n",
         "Particle Identifier,x,y,vz_m_s,m\n9,0,0,1,0.5\n4.0,1,0,-2,2\n",
-        "ITEM: UNITS\nsi\n" DUMP_BOX "ITEM: ATOMS id x y vz mass\n9 0 0 1 500\n4 1 0 -2 2000\n",
-        "2\nUnits=si Properties=pos:R:3:momenta:R:3:masses:R:1:id:I:1\n0 0 0 0 0 500 500 9\n1 0 0 "
-        "0 0 -4000 2000 4\n",
+        ("ITEM: UNITS\nsi\n" DUMP_BOX "ITEM: ATOMS id x y vz mass\n9 0 0 1 500\n4 1 0 -2 2000\n"),
+        ("2\nUnits=si Properties=pos:R:3:momenta:R:3:masses:R:1:id:I:1\n0 0 0 0 0 500 500 9\n1 0 0 "
+         "0 0 -4000 2000 4\n"),
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Grains grains = read_frame(texts[i], -1);
@@ -176,6 +178,9 @@ static void a_doubtful_file_is_refused_with_its_line_and_cause(void **state)
         {"x;y\n0,5;2\n1.500;2\n", "grains:3: \"1.500\" is ambiguous"},
         {"x,y,x\n1,2,3\n", "grains:2: columns 1 and 3 both give x"},
         {"x,y,mass (stone)\n1,2,3\n", "grains:1: column mass: unknown unit \"stone\""},
+        {"x,y,radius in cubits\n1,2,3\n", "column radius: unknown unit"},
+        {"# east north radius mass\n1 2 3 4\n", "no header names"},
+        {"x y r\n1 2 3\n\nl.5 abc 3\n", "grains:4: x is"},
         {"x (kg),y\n1,2\n", "wrong kind of unit"},
         {"name,x,y\na,1,2\nTotal,1,2\n", "grains:3: this looks like a row of totals"},
         {"name,x,y\n#1,1,2\nb,3,4\n", "grains:2: the line could be a grain or a comment"},

@@ -195,6 +195,7 @@ static void a_frame_cut_at_any_byte_is_dropped_on_resuming(void **state)
         record(path, 10, 10);
         contents(path, both);
         for (size_t size = strlen(first) - closing; size < strlen(both) - closing; size++) {
+            remove(path);
             FILE *stream = fopen(path, "w");
             fwrite(both, 1, size, stream);
             fclose(stream);
