@@ -13,7 +13,9 @@ enum { FLOATS = 2 * LANES };
 #endif
 
 #ifdef __clang__
-#define FULLY_UNROLLED _Pragma("unroll")
+// Only `full` waits until inlining has made the bounds constant. A loop left rolled is still right.
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define FULLY_UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define FULLY_UNROLLED _Pragma("GCC unroll 128")
 #endif

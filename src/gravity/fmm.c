@@ -24,7 +24,7 @@ void fmm_destroy(Fmm *fmm)
     free(fmm);
 }
 
-// About where a plan and two evaluations cost as much as two direct sums.
+// Direct summation is exact, so it keeps its place until it costs two or three times as much.
 bool fmm_pays(size_t count, int dim, double tolerance)
 {
     double even = (dim == 2 ? 300 : 600) * pow(1e-3 / fmin(tolerance, 1e-3), dim == 2 ? 0.15 : 0.3);

@@ -45,7 +45,7 @@ INLINE void series_derivatives(int dim, int order, const Floats unit[3], Floats 
             int b = power_of_y(n, k), c = power_of_z(n, k), a = n - b - c;
             int lead = a > 0 ? 0 : b > 0 ? 1 : 2;
             Floats sum = -(Floats){0};
-            FOR_AXES (axis, dim) {
+            FOR_RANGE (axis, 0, dim - 1) {
                 int power = axis == 0 ? a : axis == 1 ? b : c, y = axis == 1, z = axis == 2;
                 float once = (float)(axis == lead ? 1 - 2 * power : -2 * power);
                 float twice = (float)((axis == lead ? 1 - power : -power) * (power - 1));

@@ -21,7 +21,8 @@ bool block_fit(Block *block, size_t size)
     if (size <= block->size)
         return true;
     // The next plan will differ a little.
-    size_t ample = size + size / 16;
+    const size_t most_spare = 1 << 18;
+    size_t ample = size + (size / 8 < most_spare ? size / 8 : most_spare);
     free(block->bytes);
     block->bytes = allocate(ample, 1);
     block->size = block->bytes ? ample : 0;
