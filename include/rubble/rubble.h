@@ -100,10 +100,10 @@ RUBBLE_API const char *rubble_change(rubble_sim *sim, size_t index, double *time
 
 // ---- Grains ----
 //
-// Fields: "id", "x", "y", "z", "vx", "vy", "vz", "radius", "mass"; "row" (the place in id order);
-// "x0", "y0", "z0" (the starting place); and, computed when asked, "fgx", "fgy", "fgz" (gravity),
-// "fcx", "fcy", "fcz" (contact force), "pressure", "contacts" and "clump" (0 is the most massive).
-// In 2D every z reads as 0.
+// Fields: "id", "x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz" (spin), "radius", "mass"; "row"
+// (the place in id order); "x0", "y0", "z0" (the starting place); and, computed when asked, "fgx",
+// "fgy", "fgz" (gravity), "fcx", "fcy", "fcz" (contact force, walls included), "pressure",
+// "contacts" and "clump" (0 is the most massive). What 2D lacks reads as 0.
 
 // 0 before a run starts.
 RUBBLE_API size_t rubble_count(const rubble_sim *sim);
@@ -122,6 +122,9 @@ RUBBLE_API rubble_status rubble_read_floats(rubble_sim *sim, const char *fields,
 // then the force), and gives the number that there are through `count`.
 RUBBLE_API rubble_status rubble_read_contacts(rubble_sim *sim, const double origin[3],
                                               float *values, size_t capacity, size_t *count);
+
+// Gives a point of one of the run's walls and its unit normal, and returns 1; or 0 past the last.
+RUBBLE_API int rubble_wall(const rubble_sim *sim, size_t index, double point[3], double normal[3]);
 
 // ---- Measures ----
 

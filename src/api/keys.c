@@ -10,7 +10,7 @@ static Status find_key(const Scene *scene, const char *name, KeyRef *ref, Error 
 {
     const char *labels[MAX_GROUPS];
     TRY(key_find(name, ref, error));
-    if (!ref->key->labelled || *ref->label)
+    if (!key_in_section(ref->key, "grains") || *ref->label)
         return RUBBLE_OK;
     size_t count = scene_groups(scene, labels);
     for (size_t g = 0; g < count; g++)

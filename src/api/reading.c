@@ -131,7 +131,7 @@ typedef struct {
 static void copy_contact(void *context, size_t i, size_t j, Vector force)
 {
     ContactCopy *copy = context;
-    if (copy->count++ >= copy->capacity)
+    if (j == A_WALL || copy->count++ >= copy->capacity)
         return;
     float *values = copy->values + (copy->count - 1) * FLOATS_A_CONTACT;
     Vector first = vector_subtract(grains_get(copy->grains, FIELD_X, i), copy->origin);
@@ -150,6 +150,16 @@ rubble_status rubble_read_contacts(rubble_sim *sim, const double origin[3], floa
     TRY(IN_C_LOCALE(sim, sim_visit_contacts(&sim->sim, copy_contact, &copy, &sim->error)));
     *count = copy.count;
     return RUBBLE_OK;
+}
+
+int rubble_wall(const rubble_sim *sim, size_t index, double point[3], double normal[3])
+{
+    const Surroundings *surroundings = &sim->sim.forces.settings.surroundings;
+    if (index >= surroundings->wall_count)
+        return 0;
+    memcpy(point, surroundings->walls[index].point.at, sizeof(Vector));
+    memcpy(normal, surroundings->walls[index].normal.at, sizeof(Vector));
+    return 1;
 }
 
 const char *rubble_measure_name(size_t index)

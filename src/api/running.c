@@ -97,6 +97,6 @@ size_t rubble_snapshot_bytes(const rubble_snapshot *snapshot)
 void rubble_snapshot_free(rubble_snapshot *snapshot)
 {
     if (snapshot)
-        grains_free(&snapshot->grains);
+        snapshot_free(snapshot);
     free(snapshot);
 }

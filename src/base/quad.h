@@ -11,6 +11,8 @@ typedef struct {
     Lanes part[QUAD_PARTS];
 } Quad;
 
+#define QUAD_AT(quad, component) (quad).part[(component) / LANES][(component) % LANES]
+
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else

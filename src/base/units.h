@@ -21,6 +21,7 @@ typedef struct {
 #define DIM_LENGTH    {0, 1, 0}
 #define DIM_TIME      {0, 0, 1}
 #define DIM_RATE      {0, 0, -1}
+#define DIM_SPIN_UP   {0, 0, -2}
 #define DIM_SPEED     {0, 1, -1}
 #define DIM_ACCEL     {0, 1, -2}
 #define DIM_DENSITY   {1, -3, 0}

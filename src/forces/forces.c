@@ -1,14 +1,13 @@
 #include "forces/forces.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
-#include "base/memory.h"
-#include "base/stopwatch.h"
+#include "model/sphere.h"
 
 typedef struct {
     Forces *forces;
     const PassKernels *kernels;
+    const FullKernels *full; // NULL unless the full law is in use
     Pass pass;
     atomic_bool spoiled; // a cell has found a fault that makes the others' work useless
 } Evaluation;
@@ -17,91 +16,6 @@ static Status overflowed(Error *error)
 {
     return FAIL(error, RUBBLE_UNSTABLE, "its numbers overflowed");
 }
-
-// ---- Lists and scratch ----
-
-static void free_tiles(Forces *forces)
-{
-    for (int worker = 0; worker < forces->tile_count; worker++) {
-        free(forces->tiles[worker].motion);
-        free(forces->tiles[worker].sums);
-        free(forces->tiles[worker].touching);
-    }
-    free(forces->tiles);
-    free(forces->tallies);
-    forces->tiles = NULL;
-    forces->tallies = NULL;
-    forces->tile_count = 0;
-}
-
-void forces_forget(Forces *forces)
-{
-    free_tiles(forces);
-    cells_free(&forces->cells);
-    fmm_destroy(forces->solver.fmm);
-    forces->solver.fmm = NULL;
-    forces->solver.holds_plan = false;
-}
-
-static bool make_tiles(Forces *forces)
-{
-    const Cells *cells = &forces->cells;
-    int count = pool_size(forces->settings.gravity.pool);
-    free_tiles(forces);
-    forces->tallies = ALLOCATE(Tally, cells->count);
-    forces->tiles = ALLOCATE(Tile, (size_t)count);
-    bool made = forces->tallies && forces->tiles;
-    while (made && forces->tile_count < count) {
-        Tile *tile = &forces->tiles[forces->tile_count++];
-        tile->motion = ALLOCATE(double, TILE_DOUBLES *(cells->most_places + TILE_SPARE));
-        tile->sums = ALLOCATE(double, TILE_DOUBLES *(cells->most_places + TILE_SPARE));
-        tile->touching = ALLOCATE(Pair, cells->most_far + PAIR_SLACK);
-        made = tile->motion && tile->sums && tile->touching;
-    }
-    return made;
-}
-
-static Status finish_listing(Forces *forces, Status status, Error *error)
-{
-    if (status == RUBBLE_OK && !make_tiles(forces))
-        status = NO_MEMORY(error);
-    if (status != RUBBLE_OK)
-        forces_forget(forces);
-    return status;
-}
-
-Status forces_list(Forces *forces, const Grains *grains, Error *error)
-{
-    const GravitySettings *with = &forces->settings.gravity;
-    if (forces->cells.count > 0)
-        return RUBBLE_OK;
-    return finish_listing(forces, cells_build(&forces->cells, grains, with->isa, with->pool, error),
-                          error);
-}
-
-static Status relist(Forces *forces, Grains *grains, double time, Error *error)
-{
-    const ForceSettings *settings = &forces->settings;
-    double start = wall_seconds();
-    if (anchoring_wants_sort(&forces->state.anchoring, grains))
-        forces->state.schedule.planned = false;
-    Status status =
-        neighbours_rebuild(&forces->state.anchoring, &forces->cells, grains, time, settings->dt,
-                           settings->gravity.isa, settings->gravity.pool, error);
-    status = finish_listing(forces, status, error);
-    forces->list_seconds += wall_seconds() - start;
-    return status;
-}
-
-Status forces_anchor(Forces *forces, Grains *grains, double time, Error *error)
-{
-    for (int axis = 0; axis < grains->dim; axis++)
-        memcpy(grains->field[FIELD_ANCHOR_X + axis], grains->field[FIELD_X + axis],
-               grains->count * sizeof(double));
-    return relist(forces, grains, time, error);
-}
-
-// ---- One evaluation ----
 
 static void place_task(void *context, size_t cell, int worker)
 {
@@ -117,8 +31,13 @@ static void evaluate_task(void *context, size_t cell, int worker)
     Forces *forces = evaluation->forces;
     if (atomic_load_explicit(&evaluation->spoiled, memory_order_relaxed))
         return;
-    forces->tallies[cell] = evaluation->kernels->evaluate(
-        &evaluation->pass, &forces->cells.at[cell], &forces->tiles[worker]);
+    const Cell *at = &forces->cells.at[cell];
+    const Tile *tile = &forces->tiles[worker];
+    forces->tallies[cell] =
+        evaluation->full
+            ? evaluation->full->evaluate(&evaluation->pass, at, tile, &forces->history.now[cell],
+                                         &forces->history.next[cell])
+            : evaluation->kernels->evaluate(&evaluation->pass, at, tile);
     if (forces->tallies[cell].strayed)
         atomic_store(&evaluation->spoiled, true);
 }
@@ -157,7 +76,8 @@ static bool press_contacts(Evaluation *evaluation, double time)
     Pass *pass = &evaluation->pass;
     const ForceState *state = &evaluation->forces->state;
     pass->gravity_age = time - state->schedule.time;
-    pass->drifted = vector_scale(time - state->anchoring.time, state->anchoring.drift);
+    pass->drifted = anchoring_drifted(&state->anchoring, time);
+    pass->hub = vector_add(pass->surroundings->hub, time, pass->surroundings->hub_velocity);
     pass->pull = find_pull(evaluation->forces, pass->grains, &pass->trial);
     return over_cells(evaluation, evaluate_task);
 }
@@ -170,13 +90,78 @@ static Rates add_tallies(const Forces *forces, const Pass *pass)
         rates.kinetic += tally->kinetic;
         rates.elastic += tally->elastic;
         rates.loss += tally->loss;
+        rates.effort += tally->drive;
+        rates.gripped += tally->gripped;
+        rates.lifted += tally->lifted;
         rates.jolt = tally->jolt > rates.jolt ? tally->jolt : rates.jolt;
     }
     rates.jolt = sqrt(rates.jolt);
     if (pass->pull.grain != SIZE_MAX)
-        rates.effort =
+        rates.effort +=
             vector_dot(pass->pull.force, grains_get(pass->grains, FIELD_NEXT_VX, pass->pull.grain));
     return rates;
+}
+
+static Status check_fed(const Forces *forces, Error *error)
+{
+    for (size_t cell = 0; cell < forces->cells.count; cell++)
+        if (forces->tallies[cell].starved)
+            return NO_MEMORY(error);
+    return RUBBLE_OK;
+}
+
+static double spin_energy(const Grains *grains)
+{
+    double energy = 0;
+    for (size_t i = 0; i < grains->count; i++) {
+        Vector rim =
+            vector_scale(grains->field[FIELD_RADIUS][i], grains_get_axial(grains, FIELD_WX, i));
+        energy += SPHERE_INERTIA / 2 * grains->field[FIELD_MASS][i] * vector_dot(rim, rim);
+    }
+    return energy;
+}
+
+static Status begin(Evaluation *evaluation, Forces *forces, Grains *grains, const Trial *trial,
+                    Error *error)
+{
+    const ForceSettings *settings = &forces->settings;
+    *evaluation = (Evaluation){.forces = forces,
+                               .kernels = ISA_PICK(settings->gravity.isa, pass_kernels),
+                               .pass = {.grains = grains,
+                                        .trial = *trial,
+                                        .law = settings->law,
+                                        .surroundings = &settings->surroundings}};
+    if (uses_full_law(settings)) {
+        evaluation->full = ISA_PICK(settings->gravity.isa, full_kernels);
+        const Field spins[] = {FIELD_NEXT_WX, FIELD_NEXT_AWX, trial->bent_by + ANGULAR,
+                               trial->pushed_by + ANGULAR};
+        for (size_t f = 0; f < sizeof spins / sizeof *spins; f++)
+            TRY(grains_add_vector(grains, spins[f], error));
+    }
+    return forces_list(forces, grains, error);
+}
+
+Status forces_report(Forces *forces, Grains *grains, double time, Error *error)
+{
+    Evaluation evaluation;
+    TRY(begin(&evaluation, forces, grains, &TRIAL_NOW, error));
+    evaluation.pass.reports = true;
+    press_contacts(&evaluation, time);
+    return check_fed(forces, error);
+}
+
+void forces_accept(Forces *forces, Grains *grains)
+{
+    grains_swap_vectors(grains, FIELD_X, FIELD_NEXT_X);
+    grains_swap_vectors(grains, FIELD_VX, FIELD_NEXT_VX);
+    grains_swap_vectors(grains, FIELD_AX, FIELD_NEXT_AX);
+    if (uses_full_law(&forces->settings)) {
+        grains_swap_vectors(grains, FIELD_WX, FIELD_NEXT_WX);
+        grains_swap_vectors(grains, FIELD_AWX, FIELD_NEXT_AWX);
+        history_turn_page(&forces->history);
+    } else if (forces->history.count > 0) {
+        history_free(&forces->history);
+    }
 }
 
 Status forces_evaluate(Forces *forces, Grains *grains, const Trial *trial, double time,
@@ -184,12 +169,9 @@ Status forces_evaluate(Forces *forces, Grains *grains, const Trial *trial, doubl
 {
     const ForceSettings *settings = &forces->settings;
     Schedule *schedule = &forces->state.schedule;
-    Evaluation evaluation = {
-        .forces = forces,
-        .kernels = ISA_PICK(settings->gravity.isa, pass_kernels),
-        .pass = {.grains = grains, .trial = *trial, .k = settings->k, .gamma = settings->gamma}};
+    Evaluation evaluation;
+    TRY(begin(&evaluation, forces, grains, trial, error));
     time += trial->ahead;
-    TRY(forces_list(forces, grains, error));
 
     if (schedule_due(schedule, &settings->gravity, trial->ends_step)) {
         TRY(place_trial(&evaluation, error));
@@ -201,12 +183,16 @@ Status forces_evaluate(Forces *forces, Grains *grains, const Trial *trial, doubl
     if (!press_contacts(&evaluation, time)) {
         TRY(place_trial(&evaluation, error));
         grains_swap_vectors(grains, FIELD_ANCHOR_X, FIELD_NEXT_X);
-        TRY(relist(forces, grains, time, error));
+        TRY(forces_relist(forces, grains, time, error));
         if (!press_contacts(&evaluation, time))
             return overflowed(error);
     }
 
+    TRY(check_fed(forces, error));
     *rates = add_tallies(forces, &evaluation.pass);
+    if (!evaluation.full && trial->ahead == 0)
+        forces->state.spin_energy = spin_energy(grains);
+    rates->kinetic += evaluation.full ? 0 : forces->state.spin_energy;
     bool finite = isfinite(rates->kinetic + rates->elastic + rates->loss + schedule->potential);
     return finite ? RUBBLE_OK : overflowed(error);
 }

@@ -8,21 +8,33 @@
 #include "space/neighbours.h"
 
 typedef struct {
-    double k, gamma, dt;
+    ContactLaw law;
+    Surroundings surroundings;
+    double dt;
     GravitySettings gravity; // its instruction set and pool serve the rest too
     int threads;
     Hand hand;
 } ForceSettings;
 
-// With the grains' fields, all that lasts between steps.
+// Without any of this, the model is the course's, and takes the faster kernel.
+static inline bool uses_full_law(const ForceSettings *settings)
+{
+    const ContactLaw *law = &settings->law;
+    return law->hertz_mindlin || law_grips(law) || law->cohesion > 0 ||
+           settings->surroundings.wall_count > 0 || has_fields(&settings->surroundings);
+}
+
+// With the grains' fields and the history, all that lasts between steps.
 typedef struct {
     Anchoring anchoring;
     Schedule schedule;
+    double spin_energy; // which nothing changes, unless the full law is in use
 } ForceState;
 
-// Only `state` is saved. The rest is made again from it, to the same bits.
+// Only `state` and `history` are saved. The rest is made again from them, to the same bits.
 typedef struct {
     ForceState state;
+    History history;
     ForceSettings settings;
     Cells cells;
     Solver solver;
@@ -33,17 +45,25 @@ typedef struct {
     double list_seconds;
 } Forces;
 
-// Sums over the grains at a trial motion. `loss` and `effort` are powers: the dashpots' and the
-// hand's.
+// Sums over the grains at a trial motion. `loss` is the power that dashpots and friction take out,
+// and `effort` what the hand and the spin-up put in.
 typedef struct {
     double kinetic, elastic, loss, effort;
-    double jolt; // the largest contact acceleration over radius
+    double gripped; // the part of `elastic` that is in the springs of friction
+    double lifted;  // the potential energy in uniform gravity
+    double jolt;    // the largest contact acceleration over radius
 } Rates;
 
 // Evaluates at the trial motion from the state at `time`, into FIELD_NEXT_X, FIELD_NEXT_VX and
 // FIELD_NEXT_AX. It may sort the grains. Fails with RUBBLE_UNSTABLE if a result is not finite.
 Status forces_evaluate(Forces *forces, Grains *grains, const Trial *trial, double time,
                        Rates *rates, Error *error);
+// Makes the last evaluation's results the grains' state.
+void forces_accept(Forces *forces, Grains *grains);
+// Under the full law, writes the present contacts and their forces in the history's next books.
+Status forces_report(Forces *forces, Grains *grains, double time, Error *error);
+// Anchors at the positions already in FIELD_ANCHOR_X, and lists the neighbours.
+Status forces_relist(Forces *forces, Grains *grains, double time, Error *error);
 // Anchors the grains where they are, and lists their neighbours.
 Status forces_anchor(Forces *forces, Grains *grains, double time, Error *error);
 // Makes the lists from the anchors, unless they are there.

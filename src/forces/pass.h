@@ -2,13 +2,19 @@
 #ifndef FORCES_PASS_H
 #define FORCES_PASS_H
 
+#include "forces/contact_law.h"
+#include "forces/history.h"
+#include "forces/surroundings.h"
 #include "forces/trial.h"
 #include "space/cells.h"
 
-// Sums over grains. `loss` is the power that the dashpots take out.
+// Sums over grains. `loss` is the power that dashpots and friction take out.
 typedef struct {
     double kinetic, elastic, loss;
-    double jolt;  // the square of the largest contact acceleration over radius
+    double gripped;       // the part of `elastic` that is in the springs of friction
+    double lifted, drive; // the potential energy in uniform gravity, and the spin-up's power
+    bool starved;         // memory ran out
+    double jolt;          // the square of the largest contact acceleration over radius
     bool strayed; // a grain left its leash, so the lists may lack a contact and all else is void
 } Tally;
 
@@ -21,7 +27,10 @@ typedef struct {
 typedef struct {
     const Grains *grains;
     Trial trial;
-    double k, gamma;
+    ContactLaw law;
+    const Surroundings *surroundings;
+    Vector hub;   // what the spin-up turns about
+    bool reports; // a look at the present state, which writes each contact's force in its book
     double gravity_age; // time since gravity was evaluated
     Vector drifted;     // how far the anchors have moved
     Pull pull;
@@ -31,7 +40,10 @@ typedef struct {
 // sums.
 typedef struct {
     void *motion, *sums;
-    Pair *touching; // as many as the cell's far pairs, and PAIR_SLACK more
+    Pair *touching; // as many as the cell's longest list, and PAIR_SLACK more
+    // For the full law only, which also needs a spare place for each of the cell's own grains.
+    void *turning, *torques;
+    uint32_t *slots;
 } Tile;
 
 enum { TILE_SPARE = 1, TILE_DOUBLES = 8 };
@@ -44,5 +56,13 @@ typedef struct {
 } PassKernels;
 
 ISA_DECLARE(PassKernels, pass_kernels);
+
+typedef struct {
+    // The same under the full law. Also writes the next spins, and `next` from `now`.
+    Tally (*evaluate)(const Pass *pass, const Cell *cell, const Tile *tile, const Book *now,
+                      Book *next);
+} FullKernels;
+
+ISA_DECLARE(FullKernels, full_kernels);
 
 #endif

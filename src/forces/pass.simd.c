@@ -1,174 +1,7 @@
-// Loads a cell's tile at the trial motion, presses its contacts, and finishes its grains' step.
+// One cell under the course's law alone: the fast path.
 #include "forces/pass.h"
 
-#include "forces/tile.h"
-
-// The arrays of one pass. A local copy, so that stores cannot be thought to change the pointers.
-typedef struct {
-    const double *x[3], *v[3], *bent_by[3], *pushed_by[3], *anchor[3], *gravity[3], *jerk[3];
-    const double *radius, *mass, *leash;
-    double *next_x[3], *next_v[3], *next_a[3];
-    Trial trial;
-} Streams;
-
-INLINE Streams open_streams(const Pass *pass, int dim)
-{
-    double *const *field = pass->grains->field;
-    Streams streams = {.radius = field[FIELD_RADIUS],
-                       .mass = field[FIELD_MASS],
-                       .leash = field[FIELD_LEASH],
-                       .trial = pass->trial};
-    FOR_AXES (axis, dim) {
-        streams.x[axis] = field[FIELD_X + axis];
-        streams.v[axis] = field[FIELD_VX + axis];
-        streams.bent_by[axis] = field[pass->trial.bent_by + axis];
-        streams.pushed_by[axis] = field[pass->trial.pushed_by + axis];
-        streams.anchor[axis] = field[FIELD_ANCHOR_X + axis];
-        streams.gravity[axis] = field[FIELD_GX + axis];
-        streams.jerk[axis] = field[FIELD_JERK_X + axis];
-        streams.next_x[axis] = field[FIELD_NEXT_X + axis];
-        streams.next_v[axis] = field[FIELD_NEXT_VX + axis];
-        streams.next_a[axis] = field[FIELD_NEXT_AX + axis];
-    }
-    return streams;
-}
-
-INLINE Lanes position_lanes(const Streams *streams, int axis, size_t i)
-{
-    Lanes coasted = streams->trial.ahead * lanes_load(streams->v[axis] + i);
-    return lanes_load(streams->x[axis] + i) + lanes_fma(lanes_all(streams->trial.bend),
-                                                        lanes_load(streams->bent_by[axis] + i),
-                                                        coasted);
-}
-
-INLINE Lanes velocity_lanes(const Streams *streams, int axis, size_t i)
-{
-    return lanes_fma(lanes_all(streams->trial.push), lanes_load(streams->pushed_by[axis] + i),
-                     lanes_load(streams->v[axis] + i));
-}
-
-// Fills LANES records from grain i on, and gives the positions.
-INLINE void load_lanes(const Streams *streams, size_t i, Motion *motion, Quad *sums, Lanes place[4],
-                       int dim)
-{
-    Lanes velocity[4] = {0};
-    place[2] = (Lanes){0};
-    place[3] = lanes_load(streams->radius + i);
-    FOR_AXES (axis, dim) {
-        place[axis] = position_lanes(streams, axis, i);
-        velocity[axis] = velocity_lanes(streams, axis, i);
-    }
-    Quad places[LANES], velocities[LANES], nothing = {0};
-    lanes_to_quads(place, places);
-    lanes_to_quads(velocity, velocities);
-    FOR_LANES (lane) {
-        quad_copy(&motion[lane].place, &places[lane]);
-        quad_copy(&motion[lane].velocity, &velocities[lane]);
-    }
-    FOR_AXES (q, LANES * SUM_QUADS(dim))
-        quad_copy(sums + q, &nothing);
-}
-
-// Returns whether a grain has left its leash. The padding has no leash, and so cannot.
-INLINE bool load_own(const Streams *streams, Vector drifted, const Cell *cell, Motion *motion,
-                     Quad *sums, int dim)
-{
-    LaneMask strayed = {0};
-    size_t first = cell->first_block * GRAIN_BLOCK, count = cell->blocks * GRAIN_BLOCK;
-    for (size_t n = 0; n < count; n += LANES) {
-        Lanes place[4], squared = {0}, leash = lanes_load(streams->leash + first + n);
-        load_lanes(streams, first + n, motion + n, sums + n * SUM_QUADS(dim), place, dim);
-        FOR_AXES (axis, dim) {
-            lanes_store(streams->next_x[axis] + first + n, place[axis]);
-            Lanes moved =
-                place[axis] - lanes_load(streams->anchor[axis] + first + n) - drifted.at[axis];
-            squared += moved * moved;
-        }
-        strayed |= ~(squared <= leash * leash) & (leash > 0);
-    }
-    return lanes_bits(strayed) != 0;
-}
-
-// The halo's blocks are scattered, so the processor cannot foresee them.
-enum { HALO_LOOKAHEAD = 4 };
-
-INLINE void prefetch_block(const Streams *streams, size_t i, int dim)
-{
-    __builtin_prefetch(streams->radius + i);
-    FOR_AXES (axis, dim) {
-        __builtin_prefetch(streams->x[axis] + i);
-        __builtin_prefetch(streams->v[axis] + i);
-        __builtin_prefetch(streams->bent_by[axis] + i);
-    }
-}
-
-INLINE void load_halo(const Streams *streams, const Cell *cell, Motion *motion, Quad *sums, int dim)
-{
-    size_t n = cell->blocks * GRAIN_BLOCK;
-    for (size_t h = 0; h < cell->halo_count; h++) {
-        if (h + HALO_LOOKAHEAD < cell->halo_count)
-            prefetch_block(streams, (size_t)cell->halo[h + HALO_LOOKAHEAD] * GRAIN_BLOCK, dim);
-        FOR_AXES (v, GRAIN_BLOCK / LANES) {
-            Lanes place[4];
-            load_lanes(streams, (size_t)cell->halo[h] * GRAIN_BLOCK + (size_t)v * LANES, motion + n,
-                       sums + n * SUM_QUADS(dim), place, dim);
-            n += LANES;
-        }
-    }
-}
-
-INLINE void read_sums(const Quad *sums, Lanes components[8], int dim)
-{
-    FOR_AXES (q, SUM_QUADS(dim)) {
-        Quad quads[LANES];
-        FOR_LANES (lane)
-            quad_copy(&quads[lane], &sums[lane * SUM_QUADS(dim) + q]);
-        quads_to_lanes(quads, components + 4 * q);
-    }
-}
-
-// Dissipation is the non-elastic force times the whole step's velocity, not the predicted one that
-// the dashpot saw: that is the work which Verlet's kicks really do.
-INLINE void finish(const Streams *streams, double gravity_age, const Cell *cell, const Quad *sums,
-                   Tally *tally, int dim)
-{
-    Lanes twice_kinetic = {0}, gain = {0}, jolt = {0};
-    size_t first = cell->first_block * GRAIN_BLOCK, count = cell->blocks * GRAIN_BLOCK;
-    for (size_t n = 0, i = first; n < count; n += LANES, i += LANES) {
-        Lanes force[8], speed_squared = {0}, force_squared = {0};
-        read_sums(sums + n * SUM_QUADS(dim), force, dim);
-        Lanes mass = lanes_load(streams->mass + i), radius = lanes_load(streams->radius + i);
-        Lanes lightness = lanes_keep(mass > 0, 1 / (mass * radius));
-        Lanes inverse_mass = lightness * radius;
-        FOR_AXES (axis, dim) {
-            Lanes a =
-                force[axis] * inverse_mass + (lanes_load(streams->gravity[axis] + i) +
-                                              gravity_age * lanes_load(streams->jerk[axis] + i));
-            Lanes v = velocity_lanes(streams, axis, i) +
-                      streams->trial.correction * (a - lanes_load(streams->pushed_by[axis] + i));
-            lanes_store(streams->next_a[axis] + i, a);
-            lanes_store(streams->next_v[axis] + i, v);
-            speed_squared += v * v;
-            force_squared += force[axis] * force[axis];
-            gain += force[dim + axis] * v;
-        }
-        twice_kinetic += mass * speed_squared;
-        jolt = lanes_max(force_squared * lightness * lightness, jolt);
-    }
-    tally->kinetic = lanes_sum(twice_kinetic) / 2;
-    tally->loss = -lanes_sum(gain);
-    FOR_LANES (lane)
-        tally->jolt = jolt[lane] > tally->jolt ? jolt[lane] : tally->jolt;
-}
-
-INLINE void apply_pull(const Pull *pull, const Cell *cell, Quad *sums, int dim)
-{
-    size_t place = pull->grain - cell->first_block * GRAIN_BLOCK;
-    if (place >= cell->blocks * GRAIN_BLOCK)
-        return;
-    FOR_AXES (axis, dim)
-        sums[place * SUM_QUADS(dim)].part[axis / LANES][axis % LANES] += pull->force.at[axis];
-}
+#include "forces/streams.h"
 
 INLINE Tally evaluate_in(const Pass *pass, const Cell *cell, const Tile *tile, int dim)
 {
@@ -177,15 +10,13 @@ INLINE Tally evaluate_in(const Pass *pass, const Cell *cell, const Tile *tile, i
     Contacts contacts = {.motion = motion,
                          .sums = tile->sums,
                          .own_places = (uint32_t)(cell->blocks * GRAIN_BLOCK),
-                         .k = pass->k,
-                         .gamma = pass->gamma};
-    Tally tally = {.strayed = load_own(&streams, pass->drifted, cell, motion, contacts.sums, dim)};
+                         .k = pass->law.k,
+                         .gamma = pass->law.gamma};
+    Tally tally = {.strayed = !load_tile(&streams, pass, cell, tile, dim)};
     if (tally.strayed)
         return tally;
-    load_halo(&streams, cell, motion, contacts.sums, dim);
-    motion[cell_spare_place(cell)] = (Motion){0};
     Pairs touching = {.at = tile->touching};
-    sift(motion, &cell->far, &touching, dim);
+    sift(motion, &cell->far, &touching, NULL, dim);
     pairs_pad(&touching, cell);
     tally.elastic = press(&contacts, cell->near.at, cell->near.count, dim);
     tally.elastic += press(&contacts, touching.at, touching.count, dim);

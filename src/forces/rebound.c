@@ -1,11 +1,11 @@
 #include "forces/rebound.h"
 
-#include "forces/kelvin_voigt.h"
+#include "forces/full_law.h"
 
 // An undamped contact lasts this times its deepest overlap over its closing speed.
 #define HERTZ_DURATION 2.9433
 
-enum { STEPS_A_UNIT = 500, BISECTIONS = 20 };
+enum { STEPS_A_UNIT = 500, BISECTIONS = 22, MOST_DAMPING = 16 };
 
 Impact impact_at_speed(double k, double mass, double speed)
 {
@@ -25,12 +25,16 @@ static double damping_unit(double k, double mass, double speed)
 }
 
 // The clamped dashpot has no closed form, so the law is integrated until the grains let go.
-static double scaled_restitution(double damping)
+static double scaled_restitution(double damping, bool tsuji)
 {
-    double dt = 1 / (STEPS_A_UNIT * (1 + damping)), speed = -1, overlap = dt / 2;
+    double dt = 1 / (STEPS_A_UNIT * (1 + damping)), speed = -1, overlap = dt / 2, force = 0;
     // A stiff dashpot stops the grains within a few units of its own time, and little comes back.
-    for (int step = 0; step < 50 * STEPS_A_UNIT; step++) {
-        double force = kelvin_voigt(1, damping, lanes_all(overlap), lanes_all(speed)).total[0];
+    for (int step = 0; step < 50 * STEPS_A_UNIT && overlap > 0; step++) {
+        double gamma =
+            tsuji ? tsuji_dashpot(damping, lanes_all(sqrt(overlap)), lanes_all(1))[0] : damping;
+        // The dashpot sees the speed predicted for the middle of the kick.
+        force =
+            kelvin_voigt(1, gamma, lanes_all(overlap), lanes_all(speed + force * dt / 2)).total[0];
         if (force == 0)
             break;
         speed += force * dt;
@@ -39,17 +43,27 @@ static double scaled_restitution(double damping)
     return fmin(fmax(speed, 0), 1);
 }
 
+static double scaled_damping(double restitution, bool tsuji)
+{
+    double low = 0, high = MOST_DAMPING;
+    for (int i = 0; i < BISECTIONS && restitution < 1; i++) {
+        double middle = (low + high) / 2;
+        *(scaled_restitution(middle, tsuji) > restitution ? &low : &high) = middle;
+    }
+    return low;
+}
+
 double restitution_of(double k, double gamma, double mass, double speed)
 {
-    return gamma == 0 ? 1 : scaled_restitution(gamma / damping_unit(k, mass, speed));
+    return gamma == 0 ? 1 : scaled_restitution(gamma / damping_unit(k, mass, speed), false);
 }
 
 double gamma_for_restitution(double k, double restitution, double mass, double speed)
 {
-    double low = 0, high = 8;
-    for (int i = 0; i < BISECTIONS; i++) {
-        double middle = (low + high) / 2;
-        *(scaled_restitution(middle) > restitution ? &low : &high) = middle;
-    }
-    return low * damping_unit(k, mass, speed);
+    return scaled_damping(restitution, false) * damping_unit(k, mass, speed);
+}
+
+double tsuji_for_restitution(double restitution)
+{
+    return scaled_damping(restitution, true);
 }

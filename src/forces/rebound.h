@@ -13,5 +13,7 @@ Impact impact_to_overlap(double k, double mass, double overlap);
 // The parting speed over the closing speed. With a constant dashpot it rises with speed.
 double restitution_of(double k, double gamma, double mass, double speed);
 double gamma_for_restitution(double k, double restitution, double mass, double speed);
+// The coefficient of the Hertz-Mindlin dashpot, for a restitution from 0.01 to 1.
+double tsuji_for_restitution(double restitution);
 
 #endif

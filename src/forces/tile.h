@@ -142,7 +142,9 @@ INLINE double press(const Contacts *contacts, const Pair *pairs, size_t count, i
 }
 
 // Copies out the pairs of a padded list that touch, which is far cheaper than pressing them all.
-INLINE void sift(const Motion *motion, const Pairs *pairs, Pairs *touching, int dim)
+// `places`, unless NULL, gets where in the list each was.
+INLINE void sift(const Motion *motion, const Pairs *pairs, Pairs *touching, uint32_t *places,
+                 int dim)
 {
     size_t count = 0;
     for (size_t first = 0; first < pairs->count; first += BATCH_PAIRS) {
@@ -154,8 +156,11 @@ INLINE void sift(const Motion *motion, const Pairs *pairs, Pairs *touching, int 
             bits |= (uint64_t)lanes_bits(separation.squared < separation.radii * separation.radii)
                     << p;
         }
-        for (; bits; bits &= bits - 1)
-            touching->at[count++] = batch[__builtin_ctzll(bits)];
+        for (; bits; bits &= bits - 1, count++) {
+            touching->at[count] = batch[__builtin_ctzll(bits)];
+            if (places)
+                places[count] = (uint32_t)first + (uint32_t)__builtin_ctzll(bits);
+        }
     }
     touching->count = count;
 }

@@ -6,6 +6,7 @@
 #include "io/checkpoint_chunk.h"
 #include "io/checkpoint_state.h"
 #include "io/path.h"
+#include "io/text.h"
 
 enum { LONGEST_SETTING = 1 << 16 };
 
@@ -118,9 +119,27 @@ static Status read_field(Reading *reading, const char *name, Error *error)
     return RUBBLE_OK;
 }
 
-static const char *after(const char *name, const char *prefix)
+static bool is_sound_memory(const Memory *memory, size_t grains)
 {
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+    return memory->first < grains &&
+           (memory->second < grains || memory->second > WALL_RANK - MAX_WALLS) &&
+           isfinite(vector_length(memory->slip) + vector_length(memory->roll));
+}
+
+static Status read_contacts(Reading *reading, Error *error)
+{
+    _Static_assert(sizeof(Memory) == 56, "the format has 56 bytes for a contact");
+    Memories memories = {.count = reading->chunks.chunk.size / sizeof(Memory)};
+    if (!(memories.at = ALLOCATE(Memory, memories.count)))
+        return NO_MEMORY(error);
+    Status status = read_exactly(reading, memories.at, memories.count * sizeof(Memory), error);
+    for (size_t m = 0; status == RUBBLE_OK && m < memories.count; m++)
+        if (!is_sound_memory(&memories.at[m], reading->sim->grains.count))
+            status = misshapen(reading, error);
+    if (status == RUBBLE_OK)
+        status = history_import(&reading->sim->forces.history, &memories, error);
+    free(memories.at);
+    return status;
 }
 
 static Status read_chunks(Reading *reading, Error *error)
@@ -133,10 +152,12 @@ static Status read_chunks(Reading *reading, Error *error)
             return read_exactly(reading, (char[1]){0}, 0, error);
         if (strcmp(name, "setting") == 0 || strcmp(name, "change") == 0)
             TRY(read_setting(reading, strcmp(name, "change") == 0, error));
-        else if (after(name, "state."))
-            TRY(read_state(reading, after(name, "state."), error));
-        else if (after(name, "field."))
-            TRY(read_field(reading, after(name, "field."), error));
+        else if (strcmp(name, "contacts") == 0)
+            TRY(read_contacts(reading, error));
+        else if (after_prefix(name, "state."))
+            TRY(read_state(reading, after_prefix(name, "state."), error));
+        else if (after_prefix(name, "field."))
+            TRY(read_field(reading, after_prefix(name, "field."), error));
         else
             return misshapen(reading, error);
     }

@@ -11,6 +11,9 @@
 #define TUNING_ITEMS(prefix, tuning)                                       \
     ITEM(prefix "k", tuning.k, POSITIVE_REAL),                             \
     ITEM(prefix "gamma", tuning.gamma, NOT_NEGATIVE),                      \
+    ITEM(prefix "young", tuning.young, POSITIVE_REAL),                     \
+    ITEM(prefix "poisson", tuning.poisson, ANY_REAL),                      \
+    ITEM(prefix "restitution", tuning.restitution, NOT_NEGATIVE),          \
     ITEM(prefix "dt", tuning.dt, POSITIVE_REAL),                           \
     ITEM(prefix "every", tuning.every, WHOLE_COUNT),                       \
     ITEM(prefix "multipole", tuning.multipole, WHOLE_COUNT)
@@ -27,7 +30,10 @@ static const StateItem items[] = {
     ITEM("energy.work", state.budget.work, ANY_REAL),
     ITEM("energy.peak", state.budget.peak, NOT_NEGATIVE),
     ITEM("energy.kinetic", state.rates.kinetic, NOT_NEGATIVE),
-    ITEM("energy.elastic", state.rates.elastic, NOT_NEGATIVE),
+    ITEM("energy.elastic", state.rates.elastic, ANY_REAL),
+    ITEM("energy.gripped", state.rates.gripped, NOT_NEGATIVE),
+    ITEM("energy.lifted", state.rates.lifted, ANY_REAL),
+    ITEM("energy.spin", forces.state.spin_energy, NOT_NEGATIVE),
     ITEM("power.loss", state.rates.loss, ANY_REAL),
     ITEM("power.effort", state.rates.effort, ANY_REAL),
     ITEM("start.mass", state.start.mass, POSITIVE_REAL),
@@ -40,6 +46,10 @@ static const StateItem items[] = {
     ITEM("start.typical_radius", state.start.typical_radius, POSITIVE_REAL),
     ITEM("start.heft", state.start.heft, POSITIVE_REAL),
     ITEM("start.compactness", state.start.compactness, POSITIVE_REAL),
+    ITEM("start.count", state.outset.count, WHOLE_COUNT),
+    ITEM("start.top_speed", state.outset.top_speed, NOT_NEGATIVE),
+    ITEM("start.centre", state.outset.centre, ANY_REAL),
+    ITEM("start.velocity", state.outset.velocity, ANY_REAL),
     TUNING_ITEMS("start.", state.first_tuning),
     TUNING_ITEMS("", state.tuning),
     ITEM("safe_dt", state.tuning.safe_dt, POSITIVE_REAL),
@@ -47,12 +57,13 @@ static const StateItem items[] = {
     ITEM("hardest.overlap", state.tuning.hardest.overlap, NOT_NEGATIVE),
     ITEM("hardest.duration", state.tuning.hardest.duration, POSITIVE_REAL),
     ITEM("typical.speed", state.tuning.typical_speed, NOT_NEGATIVE),
-    ITEM("typical.restitution", state.tuning.restitution, NOT_NEGATIVE),
+    ITEM("tsuji", state.tuning.tsuji, NOT_NEGATIVE),
     ITEM("grid.count", forces.state.anchoring.grid.count, NOT_NEGATIVE),
     ITEM("grid.low", forces.state.anchoring.grid.low, ANY_REAL),
     ITEM("grid.high", forces.state.anchoring.grid.high, ANY_REAL),
     ITEM("anchors.time", forces.state.anchoring.time, NOT_NEGATIVE),
     ITEM("anchors.drift", forces.state.anchoring.drift, ANY_REAL),
+    ITEM("anchors.fall", forces.state.anchoring.fall, ANY_REAL),
     ITEM("anchors.crowding", forces.state.anchoring.crowding, NOT_NEGATIVE),
     ITEM("anchors.fewest_tests", forces.state.anchoring.fewest_tests, NOT_NEGATIVE),
     ITEM("anchors.wasted_tests", forces.state.anchoring.wasted_tests, NOT_NEGATIVE),

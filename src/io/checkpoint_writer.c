@@ -64,6 +64,10 @@ static Status write_run(FILE *stream, const void *context, Error *error)
         if (grains->field[field] && field_is(field, FIELD_STATE, grains->dim))
             chunk_write(stream, "field.", field_table[field].name, grains->field[field],
                         grains->count * sizeof(double));
+    Memories memories;
+    TRY(history_export(&sim->forces.history, &memories, error));
+    chunk_write(stream, "contacts", "", memories.at, memories.count * sizeof *memories.at);
+    free(memories.at);
     chunk_write(stream, "end", "", "", 0);
     return RUBBLE_OK;
 }

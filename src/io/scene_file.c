@@ -19,7 +19,7 @@ typedef struct {
 static Status end_section(const Reading *reading, Error *error)
 {
     if (reading->bare_header)
-        return BAD_INPUT(error, "the group on line %zu is empty; give it a count or a file",
+        return BAD_INPUT(error, "the section on line %zu is empty; give it keys or remove it",
                          reading->bare_header);
     return RUBBLE_OK;
 }
@@ -97,6 +97,10 @@ static Status read_entry(void *context, const IniEntry *entry, Error *error)
 static Status finish_reading(const Reading *reading, Status status, Error *error)
 {
     TRY(status);
+    if (reading->scene->setting_count + reading->scene->change_count == 0 && !reading->bare_header)
+        return BAD_INPUT(
+            error, "%s: the scene sets nothing; add a line such as count = 5000 under [grains]",
+            reading->name);
     if ((status = end_section(reading, error)) != RUBBLE_OK)
         error_prefix(error, "%s: ", reading->name);
     return status;

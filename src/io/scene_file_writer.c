@@ -35,22 +35,42 @@ static void write_world(FILE *stream, const Params *params)
     }
 }
 
+static void write_group_value(FILE *stream, const Writing *writing, const Key *key,
+                              const GroupParams *params)
+{
+    const char *name = strchr(key->name, '.') + 1, *file = value_load(key, params).text;
+    char seen[PATH_MAX];
+    if (key->type == TYPE_PATH && file) {
+        path_seen_from(writing->path, file, seen);
+        ini_write_entry(stream, name, seen);
+    } else {
+        write_value(stream, name, key, params);
+    }
+}
+
 static Status write_group(FILE *stream, const Writing *writing, const char *label, Error *error)
 {
     GroupParams params;
-    char file[PATH_MAX];
     TRY(scene_group_params(&writing->sim->scene, label, &params, error));
     params.fill = cloud_fill(&params, writing->sim->grains.dim);
-    if (params.file) {
-        path_seen_from(writing->path, params.file, file);
-        params.file = file;
-    }
     fprintf(stream, "\n[grains%s%s]\n", *label ? " " : "", label);
     for (size_t k = 0; key_at(k); k++) {
         const Key *key = key_at(k);
-        if (key->labelled && !(params.file && key->offset == offsetof(GroupParams, count)))
-            write_value(stream, strchr(key->name, '.') + 1, key, &params);
+        if (key_in_section(key, "grains") &&
+            !(params.file && key->offset == offsetof(GroupParams, count)))
+            write_group_value(stream, writing, key, &params);
     }
+    return RUBBLE_OK;
+}
+
+static Status write_wall(FILE *stream, const Scene *scene, const char *label, Error *error)
+{
+    WallParams params;
+    TRY(scene_wall_params(scene, label, &params, error));
+    fprintf(stream, "\n[wall%s%s]\n", *label ? " " : "", label);
+    for (size_t k = 0; key_at(k); k++)
+        if (key_in_section(key_at(k), "wall"))
+            write_value(stream, strchr(key_at(k)->name, '.') + 1, key_at(k), &params);
     return RUBBLE_OK;
 }
 
@@ -106,6 +126,8 @@ static Status write_scene(FILE *stream, const void *context, Error *error)
     write_world(stream, &writing->resolved);
     for (size_t g = 0, count = scene_groups(&writing->sim->scene, labels); g < count; g++)
         TRY(write_group(stream, writing, labels[g], error));
+    for (size_t w = 0, count = scene_labels(&writing->sim->scene, "wall", labels); w < count; w++)
+        TRY(write_wall(stream, &writing->sim->scene, labels[w], error));
     write_changes(stream, writing);
     return RUBBLE_OK;
 }
@@ -115,6 +137,14 @@ Status scene_file_write(const char *path, const Sim *sim, Error *error)
     Writing writing = {.sim = sim, .path = path};
     TRY(scene_params(&sim->scene, 0, &writing.asked, error));
     writing.resolved = sim_resolve_params(sim, &writing.asked, &sim->state.first_tuning);
+    // The other model's keys stay as they were, since numbers there would draw a warning.
+    if (writing.asked.contact_model == MODEL_HERTZ_MINDLIN) {
+        writing.resolved.contact_k = writing.asked.contact_k;
+        writing.resolved.contact_gamma = writing.asked.contact_gamma;
+    } else {
+        writing.resolved.contact_young = writing.asked.contact_young;
+        writing.resolved.contact_restitution = writing.asked.contact_restitution;
+    }
     writing.resolved.world_version = RUBBLE_VERSION;
     if (sim->state.clock.steps > 0)
         writing.resolved.time_until = sim_time(sim);

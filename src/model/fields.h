@@ -25,6 +25,18 @@ enum {
     ROW(PREFIX##Y, before "y" after, dimension, flags)             \
     ROW(PREFIX##Z, before "z" after, dimension, (flags) | FIELD_3D)
 
+// A turning has only its z in 2D.
+#define AXIAL_FIELD(ROW, PREFIX, before, dimension, flags)    \
+    ROW(PREFIX##X, before "x", dimension, (flags) | FIELD_3D) \
+    ROW(PREFIX##Y, before "y", dimension, (flags) | FIELD_3D) \
+    ROW(PREFIX##Z, before "z", dimension, flags)
+
+// Each acceleration is followed by its angular one, which only the full contact law uses.
+enum { ANGULAR = 3 };
+#define ACCELERATION_FIELD(ROW, PREFIX, before, flags)                    \
+    VECTOR_FIELD(ROW, PREFIX, before, "", ACCEL, (flags) | FIELD_PRIVATE) \
+    AXIAL_FIELD(ROW, PREFIX##W, before "w", NONE, (flags) | FIELD_PRIVATE | FIELD_OPTIONAL)
+
 // clang-format off
 #define FIELD_TABLE(ROW)                                                                      \
     VECTOR_FIELD(ROW, , "", "", LENGTH, FIELD_COLUMN)                                         \
@@ -32,6 +44,7 @@ enum {
     ROW(RADIUS, "radius", LENGTH, FIELD_COLUMN)                                               \
     ROW(MASS, "mass", MASS, FIELD_COLUMN)                                                     \
     ROW(ID, "id", NONE, FIELD_COLUMN | FIELD_WHOLE)                                           \
+    AXIAL_FIELD(ROW, W, "w", RATE, FIELD_COLUMN)                                              \
     VECTOR_FIELD(ROW, FG, "fg", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                      \
     VECTOR_FIELD(ROW, FC, "fc", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                      \
     ROW(CLUMP, "clump", NONE, FIELD_DERIVED | FIELD_OUTPUT | FIELD_WHOLE)                     \
@@ -40,7 +53,7 @@ enum {
     ROW(RANK, "row", NONE, FIELD_STATE | FIELD_WHOLE)                                         \
     VECTOR_FIELD(ROW, START_, "", "0", LENGTH, FIELD_STATE)                                   \
     /* The acceleration at the end of the last step */                                        \
-    VECTOR_FIELD(ROW, A, "a", "", ACCEL, FIELD_STATE | FIELD_PRIVATE)                         \
+    ACCELERATION_FIELD(ROW, A, "a", FIELD_STATE)                                              \
     /* Gravity at its last evaluation, its rate of change, and where its tree was planned */  \
     VECTOR_FIELD(ROW, G, "g", "", ACCEL, FIELD_STATE | FIELD_PRIVATE)                         \
     VECTOR_FIELD(ROW, JERK_, "jerk_", "", NONE, FIELD_STATE | FIELD_PRIVATE)                  \
@@ -50,14 +63,17 @@ enum {
     ROW(LEASH, "leash", LENGTH, FIELD_STATE | FIELD_PRIVATE)                                  \
     /* Under space.cells, the cell that the grain was in when last sorted */                  \
     ROW(CELL, "cell", NONE, FIELD_STATE | FIELD_PRIVATE | FIELD_OPTIONAL)                     \
+    /* 1 for the grains of a group that another orbits */                                     \
+    ROW(PLANET, "planet", NONE, FIELD_STATE | FIELD_WHOLE | FIELD_PRIVATE | FIELD_OPTIONAL)   \
     /* The step being taken, kept apart until it is known to be sound */                      \
     VECTOR_FIELD(ROW, NEXT_, "next_", "", LENGTH, FIELD_PRIVATE | FIELD_SCRATCH)              \
     VECTOR_FIELD(ROW, NEXT_V, "next_v", "", SPEED, FIELD_PRIVATE | FIELD_SCRATCH)             \
-    VECTOR_FIELD(ROW, NEXT_A, "next_a", "", ACCEL, FIELD_PRIVATE | FIELD_SCRATCH)             \
+    AXIAL_FIELD(ROW, NEXT_W, "next_w", RATE, FIELD_PRIVATE | FIELD_SCRATCH | FIELD_OPTIONAL)  \
+    ACCELERATION_FIELD(ROW, NEXT_A, "next_a", FIELD_SCRATCH)                                  \
     /* RK4's later stages */                                                                  \
-    VECTOR_FIELD(ROW, A2, "a2", "", ACCEL, FIELD_PRIVATE)                                     \
-    VECTOR_FIELD(ROW, A3, "a3", "", ACCEL, FIELD_PRIVATE)                                     \
-    VECTOR_FIELD(ROW, A4, "a4", "", ACCEL, FIELD_PRIVATE)
+    ACCELERATION_FIELD(ROW, A2, "a2", 0)                                                      \
+    ACCELERATION_FIELD(ROW, A3, "a3", 0)                                                      \
+    ACCELERATION_FIELD(ROW, A4, "a4", 0)
 // clang-format on
 
 #define FIELD_ENUM(NAME, name, dimension, flags) FIELD_##NAME,

@@ -13,8 +13,9 @@ Status grains_add_field(Grains *grains, Field field, Error *error)
 
 Status grains_add_vector(Grains *grains, Field first, Error *error)
 {
-    for (int axis = 0; axis < grains->dim; axis++)
-        TRY(grains_add_field(grains, first + axis, error));
+    for (int axis = 0; axis < 3; axis++)
+        if (field_is(first + axis, 0, grains->dim))
+            TRY(grains_add_field(grains, first + axis, error));
     return RUBBLE_OK;
 }
 
@@ -65,7 +66,7 @@ Status grains_copy(const Grains *grains, unsigned flags, Grains *copy, Error *er
 
 void grains_swap_vectors(Grains *grains, Field a, Field b)
 {
-    for (int axis = 0; axis < grains->dim; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         double *held = grains->field[a + axis];
         grains->field[a + axis] = grains->field[b + axis];
         grains->field[b + axis] = held;

@@ -23,7 +23,7 @@ typedef struct {
 
 // Adds a field, filled with 0, unless it is there.
 Status grains_add_field(Grains *grains, Field field, Error *error);
-// The same for a vector's `dim` components.
+// The same for those components of a vector, or of a turning, that the dimension has.
 Status grains_add_vector(Grains *grains, Field first, Error *error);
 void grains_drop_field(Grains *grains, Field field);
 // Makes room for `count` grains in every present field. Growing one at a time takes linear time.
@@ -50,6 +50,18 @@ static inline Vector grains_get(const Grains *grains, Field first, size_t index)
 static inline void grains_put(Grains *grains, Field first, size_t index, Vector value)
 {
     for (int axis = 0; axis < 3 && axis < grains->dim; axis++)
+        grains->field[first + axis][index] = value.at[axis];
+}
+
+static inline Vector grains_get_axial(const Grains *grains, Field first, size_t index)
+{
+    return grains->dim == 3 ? grains_get(grains, first, index)
+                            : (Vector){{0, 0, grains->field[first + 2][index]}};
+}
+
+static inline void grains_put_axial(Grains *grains, Field first, size_t index, Vector value)
+{
+    for (int axis = grains->dim == 3 ? 0 : 2; axis < 3; axis++)
         grains->field[first + axis][index] = value.at[axis];
 }
 

@@ -8,6 +8,8 @@
 #include "model/group_keys.h"
 #include "model/view_keys.h"
 
+#define MODELS "kelvin-voigt hertz-mindlin"
+
 // clang-format off
 #define WORLD_KEYS(ROW)                                                                            \
     ROW(world, units, CHOICE, NONE, "t-m-h", ONE_OF("t-m-h si"), 0,                                \
@@ -38,10 +40,32 @@
         "Bound on the multipole method's rms error of acceleration, over the rms acceleration.")   \
     ROW(gravity, every, INTEGER, NONE, "auto", BETWEEN(1, 100000), LIVE | TUNES | AUTO,            \
         "Steps between evaluations of gravity, which is extrapolated in between.")                 \
+    ROW(gravity, uniform, VECTOR, ACCEL, "0 0 0", ANY, LIVE | TUNES,                               \
+        "An acceleration that all grains feel, as on the ground of a planet.")                     \
+    ROW(contact, model, CHOICE, NONE, "kelvin-voigt", ONE_OF(MODELS), LIVE | TUNES,                \
+        "The law of k and gamma, or that of a material's modulus and restitution.")                \
     ROW(contact, k, NUMBER, STIFFNESS, "auto", POSITIVE, LIVE | TUNES | AUTO,                      \
         "Stiffness: grains that overlap by d push with k d^1.5.")                                  \
     ROW(contact, gamma, NUMBER, DAMPING, "auto", FROM(0), LIVE | TUNES | AUTO,                     \
         "Damping: touching grains resist with gamma times their closing speed.")                   \
+    ROW(contact, material, CHOICE, NONE, "soft", ONE_OF("soft rock ice glass"), LIVE | TUNES,      \
+        "For hertz-mindlin, what auto means: a real material, or one softened for speed.")         \
+    ROW(contact, young, NUMBER, PRESSURE, "auto", POSITIVE, LIVE | TUNES | AUTO,                   \
+        "For hertz-mindlin, Young's modulus.")                                                     \
+    ROW(contact, poisson, NUMBER, NONE, "auto", BETWEEN(-0.99, 0.5), LIVE | TUNES | AUTO,          \
+        "Poisson's ratio, which also sets how stiff friction is before it slips.")                 \
+    ROW(contact, restitution, NUMBER, NONE, "auto", BETWEEN(0.01, 1), LIVE | TUNES | AUTO,         \
+        "For hertz-mindlin, parting speed over closing speed, at every size and speed.")           \
+    ROW(contact, friction, NUMBER, NONE, "0", BETWEEN(0, 100), LIVE | TUNES,                       \
+        "Coulomb's coefficient: the most sideways force that a contact holds, over its load.")     \
+    ROW(contact, rolling, NUMBER, NONE, "0", BETWEEN(0, 100), LIVE | TUNES,                        \
+        "The most rolling torque that a contact holds, over its load and reduced radius.")         \
+    ROW(contact, twisting, NUMBER, NONE, "auto", BETWEEN(0, 100), LIVE | TUNES | AUTO,             \
+        "The same for twisting about the normal; auto is contact.rolling.")                        \
+    ROW(contact, cohesion, NUMBER, PRESSURE, "0", FROM(0), LIVE | TUNES,                           \
+        "The stress, over a grain's cross-section, with which touching grains hold together.")     \
+    ROW(drive, spin_up, NUMBER, SPIN_UP, "0", ANY, LIVE | TUNES,                                   \
+        "An angular acceleration about z for the grains near the starting body.")                  \
     ROW(space, cells, LIST, NONE, "auto", BETWEEN(1, 1e9), AUTO | WHOLE | UP_TO(3),                \
         "Cells along each axis of the starting extent. Changes speed, never the pairs found.")     \
     ROW(hand, grain, INTEGER, NONE, "none", BETWEEN(0, MAX_ID), LIVE | ACTION | OPTIONAL,          \
@@ -51,6 +75,12 @@
     ROW(hand, throw, LIST, NONE, "none", ANY, LIVE | TUNES | PULLS | ACTION | OPTIONAL | UP_TO(7), \
         "Adds a boulder of the grains' mean density: x y z vx vy vz radius.")                      \
     VIEW_KEYS(ROW)
+
+#define WALL_KEYS(ROW)                                                                             \
+    ROW(wall, point, VECTOR, LENGTH, "0 0 0", ANY, 0,                                              \
+        "A point on a fixed plane of the grains' material.")                                       \
+    ROW(wall, normal, VECTOR, NONE, "none", ANY, OPTIONAL,                                         \
+        "The direction from the plane to the grains' side. A wall must have one.")
 // clang-format on
 
 #endif

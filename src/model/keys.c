@@ -37,9 +37,12 @@ enum {
 #define GROUP_ROW(section, name, type, dimension, fallback, bounds, flags, help)               \
     {#section "." #name, #section, fallback, help, TYPE_##type, DIM_##dimension, bounds, flags, \
      true, offsetof(GroupParams, name)},
+#define WALL_ROW(section, name, type, dimension, fallback, bounds, flags, help)                \
+    {#section "." #name, #section, fallback, help, TYPE_##type, DIM_##dimension, bounds, flags, \
+     true, offsetof(WallParams, name)},
 // clang-format on
 
-static const Key keys[] = {WORLD_KEYS(WORLD_ROW) GROUP_KEYS(GROUP_ROW)};
+static const Key keys[] = {WORLD_KEYS(WORLD_ROW) GROUP_KEYS(GROUP_ROW) WALL_KEYS(WALL_ROW)};
 
 const Key *key_at(size_t index)
 {
@@ -122,6 +125,11 @@ void key_full_name(const KeyRef *ref, char name[KEY_NAME_SIZE])
 {
     snprintf(name, KEY_NAME_SIZE, "%s%s%s%s", ref->key->section, *ref->label ? "." : "", ref->label,
              strchr(ref->key->name, '.'));
+}
+
+bool key_in_section(const Key *key, const char *section)
+{
+    return strcmp(key->section, section) == 0;
 }
 
 bool key_same(const KeyRef *a, const KeyRef *b)

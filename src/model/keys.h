@@ -42,9 +42,14 @@ typedef struct {
     GROUP_KEYS(GROUP_MEMBER)
 } GroupParams;
 
+typedef struct {
+    WALL_KEYS(GROUP_MEMBER)
+} WallParams;
+
 // A choice is stored as its place among the choices.
 enum { SIMD_AUTO, SIMD_BASELINE };
 enum { INTEGRATOR_VERLET, INTEGRATOR_RK4 };
+enum { MODEL_KELVIN_VOIGT, MODEL_HERTZ_MINDLIN };
 enum { METHOD_AUTO, METHOD_DIRECT, METHOD_FMM };
 
 typedef enum {
@@ -104,6 +109,7 @@ Status key_find(const char *name, KeyRef *ref, Error *error);
 KeyRef key_named(const char *name, const char *label);
 Status key_check_section(const char *section, const char *label, Error *error);
 void key_full_name(const KeyRef *ref, char name[KEY_NAME_SIZE]);
+bool key_in_section(const Key *key, const char *section);
 bool key_same(const KeyRef *a, const KeyRef *b);
 
 #endif

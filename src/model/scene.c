@@ -121,25 +121,31 @@ static bool among(const char *label, const char *const *labels, size_t count)
     return false;
 }
 
-size_t scene_groups(const Scene *scene, const char *labels[MAX_GROUPS])
+size_t scene_labels(const Scene *scene, const char *section, const char *labels[MAX_GROUPS])
 {
     size_t count = 0;
     labels[0] = "";
     for (size_t i = 0; i < scene->setting_count && count < MAX_GROUPS; i++) {
         const KeyRef *ref = &scene->settings[i].ref;
-        if (ref->key->labelled && !among(ref->label, labels, count))
+        if (key_in_section(ref->key, section) && !among(ref->label, labels, count))
             labels[count++] = ref->label;
     }
+    return count;
+}
+
+size_t scene_groups(const Scene *scene, const char *labels[MAX_GROUPS])
+{
+    size_t count = scene_labels(scene, "grains", labels);
     return count ? count : 1;
 }
 
 static Status check_room_for_group(const Scene *scene, const KeyRef *ref, Error *error)
 {
     const char *labels[MAX_GROUPS];
-    if (ref->key->labelled && scene_groups(scene, labels) == MAX_GROUPS &&
+    if (ref->key->labelled && scene_labels(scene, ref->key->section, labels) == MAX_GROUPS &&
         !among(ref->label, labels, MAX_GROUPS))
-        return BAD_INPUT(error, "more than %d groups, which is the limit; use a grain file",
-                         MAX_GROUPS);
+        return BAD_INPUT(error, "more than %d [%s] sections, which is the limit", MAX_GROUPS,
+                         ref->key->section);
     return RUBBLE_OK;
 }
 
@@ -227,15 +233,15 @@ Status setting_apply(const Setting *setting, UnitSystem units, void *record, Err
     return status;
 }
 
-// Fills a GroupParams, or with a NULL label the Params.
-static Status fill_record(const Scene *scene, const char *label, void *record, Error *error)
+// Fills the record of one labelled section, or with a NULL section the Params.
+static Status fill_record(const Scene *scene, const char *section, const char *label, void *record,
+                          Error *error)
 {
     UnitSystem units = scene_units(scene);
     for (size_t i = 0; key_at(i); i++) {
-        if (key_at(i)->labelled != (label != NULL))
+        if (section ? !key_in_section(key_at(i), section) : key_at(i)->labelled)
             continue;
-        Setting fallback = {key_named(key_at(i)->name, label ? label : ""),
-                            (char *)key_at(i)->fallback, ""};
+        Setting fallback = {key_named(key_at(i)->name, label), (char *)key_at(i)->fallback, ""};
         const Setting *setting = scene_find(scene, &fallback.ref);
         TRY(setting_apply(setting ? setting : &fallback, units, record, error));
     }
@@ -244,7 +250,7 @@ static Status fill_record(const Scene *scene, const char *label, void *record, E
 
 Status scene_params(const Scene *scene, size_t applied, Params *params, Error *error)
 {
-    TRY(fill_record(scene, NULL, params, error));
+    TRY(fill_record(scene, NULL, "", params, error));
     for (size_t i = 0; i < applied; i++)
         if (!scene->changes[i].skipped)
             TRY(setting_apply(&scene->changes[i].setting, params->world_units, params, error));
@@ -253,5 +259,10 @@ Status scene_params(const Scene *scene, size_t applied, Params *params, Error *e
 
 Status scene_group_params(const Scene *scene, const char *label, GroupParams *params, Error *error)
 {
-    return fill_record(scene, label, params, error);
+    return fill_record(scene, "grains", label, params, error);
+}
+
+Status scene_wall_params(const Scene *scene, const char *label, WallParams *params, Error *error)
+{
+    return fill_record(scene, "wall", label, params, error);
 }

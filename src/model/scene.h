@@ -60,7 +60,10 @@ Status setting_apply(const Setting *setting, UnitSystem units, void *record, Err
 // The parameters as they stand after the first `applied` changes.
 Status scene_params(const Scene *scene, size_t applied, Params *params, Error *error);
 Status scene_group_params(const Scene *scene, const char *label, GroupParams *params, Error *error);
-// The labels of the groups in the order first named, "" for the bare one. There is at least one.
+Status scene_wall_params(const Scene *scene, const char *label, WallParams *params, Error *error);
+// The labels under which a section stands, in the order first named, "" for the bare one.
+size_t scene_labels(const Scene *scene, const char *section, const char *labels[MAX_GROUPS]);
+// The labels of the groups. There is at least one.
 size_t scene_groups(const Scene *scene, const char *labels[MAX_GROUPS]);
 
 #endif

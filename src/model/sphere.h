@@ -9,6 +9,9 @@ static inline double sphere_volume(double radius)
     return 4 * M_PI / 3 * radius * radius * radius;
 }
 
+// The moment of inertia of a solid sphere is this times its mass times its radius squared.
+#define SPHERE_INERTIA 0.4
+
 // The room that a ball takes in its own dimension: an area in 2D.
 static inline double ball_content(double radius, int dim)
 {

@@ -15,14 +15,20 @@ static double next_id(const Grains *grains)
     return grains->field[FIELD_ID][last] + 1;
 }
 
-Status boulder_check(const Grains *grains, const List *boulder, Error *error)
+Status boulder_check(const Sim *sim, const List *boulder, Error *error)
 {
+    const Grains *grains = &sim->grains;
+    const Surroundings *surroundings = &sim->forces.settings.surroundings;
     if (boulder->count != NUMBERS || boulder->at[RADIUS] < 1 / LARGEST_VALUE)
         return BAD_INPUT(error, "hand.throw takes x y z vx vy vz and a radius above 0");
     if (grains->dim == 2 && (boulder->at[POSITION + 2] != 0 || boulder->at[VELOCITY + 2] != 0))
         return BAD_INPUT(error, "hand.throw: z and vz must be 0 in 2D");
     if (next_id(grains) > MAX_ID)
         return BAD_INPUT(error, "hand.throw: no id is left above the grains' ids");
+    for (size_t w = 0; w < surroundings->wall_count; w++)
+        if (height_above(&surroundings->walls[w], vector_at(boulder, POSITION)) <
+            boulder->at[RADIUS])
+            return BAD_INPUT(error, "the boulder would start in a wall; throw from clear of it");
     for (size_t i = 0; i < grains->count; i++) {
         Vector apart =
             vector_subtract(grains_get(grains, FIELD_X, i), vector_at(boulder, POSITION));

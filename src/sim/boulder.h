@@ -4,7 +4,7 @@
 
 #include "sim/sim.h"
 
-Status boulder_check(const Grains *grains, const List *boulder, Error *error);
+Status boulder_check(const Sim *sim, const List *boulder, Error *error);
 // Adds it under the next free id, and lists its neighbours.
 Status sim_add_boulder(Sim *sim, const List *boulder, Error *error);
 // Takes back the grain added last.

@@ -5,6 +5,7 @@
 #include "sim/boulder.h"
 #include "sim/findings.h"
 #include "sim/survey.h"
+#include "sim/walls.h"
 
 // A change made at a step is due at that step, whatever the rounding of its time.
 #define DUE_SLACK 1e-6
@@ -13,13 +14,22 @@ Status sim_retune(Sim *sim, Error *error)
 {
     RunState *state = &sim->state;
     TRY(sim_survey(sim, error));
-    Conditions conditions = {state->start, take_census(&sim->grains), sim->findings.survey.deepest,
-                             sim->grains.count, sim->grains.dim};
+    Conditions conditions = {.start = state->start,
+                             .now = take_census(&sim->grains),
+                             .start_fall = fall_speed(sim, true),
+                             .fall = fall_speed(sim, false),
+                             .start_speed = state->outset.top_speed,
+                             .speed = top_speed(sim),
+                             .overlap = fmax(sim->findings.survey.deepest, deepest_in_walls(sim)),
+                             .count = sim->grains.count,
+                             .dim = sim->grains.dim};
     Tuning tuning = tune(&sim->params, &conditions);
     if (!isnormal(tuning.k) || !isfinite(tuning.gamma) || !isnormal(tuning.dt) ||
         !isnormal(tuning.safe_dt) || !isnormal(tuning.hardest.duration))
         return FAIL(error, RUBBLE_UNSTABLE, "no step can be chosen for them");
     tuning_warn(&sim->params, &tuning, &conditions.now, &sim->warnings);
+    if (state->settling_time == 0)
+        state->settling_time = settling_time(&sim->params, &conditions);
     if (tuning.dt != state->tuning.dt)
         state->clock = (Clock){state->clock.steps, state->clock.steps, sim_time(sim)};
     if ((tuning.every == 1) != (state->tuning.every == 1))
@@ -38,16 +48,16 @@ static Status retune_with_work(Sim *sim, bool pulls, Error *error)
     if (pulls)
         TRY(sim_find_potential(sim, error));
     Rates before = state->rates;
-    double potential = sim->findings.potential;
+    double potential = sim->findings.potential - before.lifted;
     if (sim->params.hand_throw.count > 0)
         TRY(sim_add_boulder(sim, &sim->params.hand_throw, error));
     TRY(sim_retune(sim, error));
     if (pulls)
         *schedule = (Schedule){0};
     TRY(sim_refresh(sim, error));
-    state->budget.work += (state->rates.kinetic - before.kinetic) +
-                          (state->rates.elastic - before.elastic) +
-                          (pulls ? schedule->potential - potential : 0);
+    state->budget.work +=
+        (state->rates.kinetic - before.kinetic) + (state->rates.elastic - before.elastic) +
+        (state->rates.lifted - before.lifted) + (pulls ? schedule->potential - potential : 0);
     sim_note_peak(sim);
     return RUBBLE_OK;
 }
@@ -60,7 +70,8 @@ static Status check_params(const Sim *sim, const Params *params, Error *error)
         return BAD_INPUT(error, "hand.grain: no grain has the id %lld",
                          (long long)params->hand_grain);
     if (params->hand_throw.count > 0)
-        TRY(boulder_check(grains, &params->hand_throw, error));
+        TRY(boulder_check(sim, &params->hand_throw, error));
+    TRY(check_in_plane(grains->dim, params->gravity_uniform, "gravity.uniform", error));
     return tuning_check(params, error);
 }
 
@@ -163,6 +174,9 @@ Params sim_resolve_params(const Sim *sim, const Params *asked, const Tuning *tun
     params.gravity_every = tuning->every;
     params.contact_k = tuning->k;
     params.contact_gamma = tuning->gamma;
+    params.contact_young = tuning->young;
+    params.contact_poisson = tuning->poisson;
+    params.contact_restitution = tuning->restitution;
     return params;
 }
 
@@ -172,6 +186,7 @@ Status sim_resolved_value(const Sim *sim, const KeyRef *ref, Value *value, Error
         return sim_asked_value(sim, ref, value, error);
     Params params = sim_resolve_params(sim, &sim->params, &sim->state.tuning);
     params.world_threads = sim->forces.settings.threads;
+    params.contact_twisting = sim->forces.settings.law.twisting;
     *value = value_load(ref->key, &params);
     return RUBBLE_OK;
 }

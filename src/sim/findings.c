@@ -8,6 +8,7 @@ static Status look_at_gravity(Sim *sim, Error *error)
     Forces *forces = &sim->forces;
     TRY(gravity_look(&forces->state.schedule, &forces->solver, &forces->settings.gravity,
                      &sim->grains, &sim->findings.potential, error));
+    sim->findings.potential += sim->state.rates.lifted;
     sim->findings.has_potential = true;
     return RUBBLE_OK;
 }

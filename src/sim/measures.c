@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/spelling.h"
+#include "model/sphere.h"
 #include "sim/findings.h"
 #include "sim/survey.h"
 
@@ -12,8 +13,12 @@ static Vector momentum(const Grains *grains, bool angular)
     Vector sum = {0};
     for (size_t i = 0; i < grains->count; i++) {
         Vector v = grains_get(grains, FIELD_VX, i);
+        double radius = grains->field[FIELD_RADIUS][i];
         sum = vector_add(sum, grains->field[FIELD_MASS][i],
-                         angular ? vector_cross(grains_get(grains, FIELD_X, i), v) : v);
+                         angular ? vector_add(vector_cross(grains_get(grains, FIELD_X, i), v),
+                                              SPHERE_INERTIA * radius * radius,
+                                              grains_get_axial(grains, FIELD_WX, i))
+                                 : v);
     }
     return sum;
 }

@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+#include "sim/walls.h"
+
 void sim_end_run(Sim *sim)
 {
     forces_forget(&sim->forces);
+    history_free(&sim->forces.history);
     pool_destroy(sim->forces.settings.gravity.pool);
     grains_free(&sim->grains);
     free(sim->order);
@@ -44,13 +47,31 @@ static Hand hand_of(const Params *params, const Tuning *tuning)
     return hand;
 }
 
+static ContactLaw law_of(const Params *params, const Tuning *tuning)
+{
+    double twisting = params->contact_twisting;
+    return (ContactLaw){.hertz_mindlin = params->contact_model == MODEL_HERTZ_MINDLIN,
+                        .k = tuning->k,
+                        .gamma = tuning->gamma,
+                        .modulus = hertz_modulus(tuning->young, tuning->poisson),
+                        .tsuji = tuning->tsuji,
+                        .shear = mindlin_shear(tuning->poisson),
+                        .friction = params->contact_friction,
+                        .rolling = params->contact_rolling,
+                        .twisting = isnan(twisting) ? params->contact_rolling : twisting,
+                        .cohesion = params->contact_cohesion};
+}
+
 Status sim_configure(Sim *sim, Error *error)
 {
     const Params *params = &sim->params;
     const Tuning *tuning = &sim->state.tuning;
     ForceSettings *settings = &sim->forces.settings;
-    settings->k = tuning->k;
-    settings->gamma = tuning->gamma;
+    bool was_full = uses_full_law(settings);
+    settings->law = law_of(params, tuning);
+    surroundings_update(sim);
+    if (uses_full_law(settings) != was_full)
+        forces_forget(&sim->forces);
     settings->dt = tuning->dt;
     settings->hand = hand_of(params, tuning);
     if (sim->grains.dim == 2)
@@ -73,6 +94,7 @@ Status sim_assemble(Sim *sim, Error *error)
         if (needed && !field_is(field, FIELD_OPTIONAL, grains->dim))
             TRY(grains_add_field(grains, field, error));
     }
+    TRY(surroundings_build(sim, error));
     sim->findings = (Findings){0};
     forces_forget(&sim->forces);
     return sim_configure(sim, error);
@@ -80,9 +102,7 @@ Status sim_assemble(Sim *sim, Error *error)
 
 void sim_accept(Sim *sim, const Rates *rates)
 {
-    grains_swap_vectors(&sim->grains, FIELD_X, FIELD_NEXT_X);
-    grains_swap_vectors(&sim->grains, FIELD_VX, FIELD_NEXT_VX);
-    grains_swap_vectors(&sim->grains, FIELD_AX, FIELD_NEXT_AX);
+    forces_accept(&sim->forces, &sim->grains);
     sim->state.rates = *rates;
     sim->findings = (Findings){0};
 }
@@ -111,11 +131,12 @@ Status sim_ready(Sim *sim, Error *error)
 double budget_scale(const RunState *state, double potential)
 {
     const Budget *budget = &state->budget;
-    double held = fmax(fmax(state->rates.kinetic, state->rates.elastic), fabs(potential));
+    double held = fmax(fmax(state->rates.kinetic, fabs(state->rates.elastic)), fabs(potential));
     return fmax(fmax(budget->peak, held), fmax(fabs(budget->dissipated), fabs(budget->work)));
 }
 
 void sim_note_peak(Sim *sim)
 {
-    sim->state.budget.peak = budget_scale(&sim->state, sim->forces.state.schedule.potential);
+    sim->state.budget.peak =
+        budget_scale(&sim->state, sim->forces.state.schedule.potential + sim->state.rates.lifted);
 }

@@ -6,6 +6,9 @@
 #include "model/scene.h"
 #include "sim/tuning.h"
 
+// More overlap than a settled pile has, over the smaller radius.
+#define VIOLENT_OVERLAP 0.05
+
 // Time is counted from the last change of dt, so that rounding does not pile up.
 typedef struct {
     int64_t steps, epoch_steps;
@@ -17,12 +20,20 @@ typedef struct {
     double initial, dissipated, work, peak;
 } Budget;
 
+// The starting grains, as walls and the spin-up need them.
+typedef struct {
+    int64_t count;
+    double top_speed; // of any grain's surface
+    Vector centre, velocity;
+} Outset;
+
 // With the scene, the grains' fields and the forces' state, all that the next step depends on.
 typedef struct {
     Clock clock;
     Budget budget;
     Rates rates;
     Census start;
+    Outset outset;
     Tuning tuning, first_tuning;
     double settling_time;
     int64_t applied; // how many of the scene's timed changes have taken effect
@@ -41,7 +52,7 @@ typedef struct {
 // What has been worked out about the present state.
 typedef struct {
     bool has_potential, has_pulls, has_survey, has_loads, has_order;
-    double potential;
+    double potential; // uniform gravity's included
     Survey survey;
 } Findings;
 

@@ -1,5 +1,7 @@
 #include "sim/snapshot.h"
 
+#include <stdlib.h>
+
 static uint64_t last_change(const Scene *scene, int64_t applied)
 {
     if ((size_t)applied > scene->change_count)
@@ -14,16 +16,27 @@ Status snapshot_take(Sim *sim, Snapshot *snapshot, Error *error)
                            .forces = sim->forces.state,
                            .run_id = sim->run_id,
                            .last_change = last_change(&sim->scene, sim->state.applied)};
-    return grains_copy(&sim->grains, FIELD_STATE, &snapshot->grains, error);
+    TRY(history_export(&sim->forces.history, &snapshot->memories, error));
+    Status status = grains_copy(&sim->grains, FIELD_STATE, &snapshot->grains, error);
+    if (status != RUBBLE_OK)
+        snapshot_free(snapshot);
+    return status;
 }
 
-// Takes over the snapshot's grains.
+void snapshot_free(Snapshot *snapshot)
+{
+    grains_free(&snapshot->grains);
+    free(snapshot->memories.at);
+}
+
+// Fills a Sim that has only its scene.
 static Status adopt(Sim *sim, const Snapshot *snapshot, Error *error)
 {
     sim->state = snapshot->state;
     sim->forces.state = snapshot->forces;
-    sim->grains = snapshot->grains;
     sim->run_id = snapshot->run_id;
+    TRY(grains_copy(&snapshot->grains, FIELD_STATE, &sim->grains, error));
+    TRY(history_import(&sim->forces.history, &snapshot->memories, error));
     return sim_assemble(sim, error);
 }
 
@@ -32,10 +45,8 @@ Status snapshot_restore(Sim *sim, const Snapshot *snapshot, Error *error)
     if (!sim_started(sim) || snapshot->run_id != sim->run_id ||
         snapshot->last_change != last_change(&sim->scene, snapshot->state.applied))
         return BAD_INPUT(error, "the snapshot is of another run, or of a branch that was left");
-    Snapshot copy = *snapshot;
-    TRY(grains_copy(&snapshot->grains, FIELD_STATE, &copy.grains, error));
     Sim restored = {.scene = sim->scene, .step_seconds = sim->step_seconds};
-    Status status = adopt(&restored, &copy, error);
+    Status status = adopt(&restored, snapshot, error);
     sim_end_run(status == RUBBLE_OK ? sim : &restored);
     if (status == RUBBLE_OK)
         *sim = restored;
@@ -44,7 +55,7 @@ Status snapshot_restore(Sim *sim, const Snapshot *snapshot, Error *error)
 
 size_t snapshot_bytes(const Snapshot *snapshot)
 {
-    size_t bytes = sizeof *snapshot;
+    size_t bytes = sizeof *snapshot + snapshot->memories.count * sizeof(Memory);
     for (Field field = 0; field < FIELD_COUNT; field++)
         bytes += snapshot->grains.field[field] ? snapshot->grains.capacity * sizeof(double) : 0;
     return bytes;
@@ -57,5 +68,7 @@ Status sim_copy(Sim *sim, Sim *copy, Error *error)
     if (!sim_started(sim))
         return RUBBLE_OK;
     TRY(snapshot_take(sim, &snapshot, error));
-    return adopt(copy, &snapshot, error);
+    Status status = adopt(copy, &snapshot, error);
+    snapshot_free(&snapshot);
+    return status;
 }

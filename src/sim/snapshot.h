@@ -8,11 +8,12 @@ typedef struct rubble_snapshot {
     RunState state;
     ForceState forces;
     Grains grains;
+    Memories memories;
     uint64_t run_id, last_change; // the history that it belongs to
 } Snapshot;
 
-// Release with grains_free(&snapshot->grains).
 Status snapshot_take(Sim *sim, Snapshot *snapshot, Error *error);
+void snapshot_free(Snapshot *snapshot);
 Status snapshot_restore(Sim *sim, const Snapshot *snapshot, Error *error);
 size_t snapshot_bytes(const Snapshot *snapshot);
 // `copy` must be empty. On failure it must be freed.

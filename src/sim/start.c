@@ -5,11 +5,10 @@
 
 #include "sim/edit.h"
 #include "sim/survey.h"
+#include "sim/walls.h"
 
 // Centres this close, over the smaller radius, leave no direction to push in.
 #define COINCIDENT 1e-9
-// More overlap than a settled pile has, over the smaller radius.
-#define VIOLENT_OVERLAP 0.05
 
 static Status check_sizes(const Grains *grains, Error *error)
 {
@@ -102,12 +101,12 @@ static Status open_budget(Sim *sim, Error *error)
 {
     RunState *state = &sim->state;
     state->start = take_census(&sim->grains);
-    state->settling_time = settling_time(&sim->params, &state->start, sim->grains.count);
     TRY(sim_retune(sim, error));
     state->first_tuning = state->tuning;
     TRY(sim_refresh(sim, error));
-    state->budget.initial =
-        state->rates.kinetic + sim->forces.state.schedule.potential + state->rates.elastic;
+    state->budget.initial = state->rates.kinetic +
+                            (sim->forces.state.schedule.potential + state->rates.lifted) +
+                            state->rates.elastic;
     sim_note_peak(sim);
     return RUBBLE_OK;
 }
@@ -125,6 +124,7 @@ Status sim_start(Sim *sim, Group *groups, size_t count, Error *error)
     TRY(sim_assemble(sim, error));
     for (size_t i = 0; i < grains->count; i++)
         grains_put(grains, FIELD_START_X, i, grains_get(grains, FIELD_X, i));
+    TRY(surroundings_start(sim, error));
     TRY(lay_grid(sim, error));
     TRY(check_overlaps(sim, error));
     Status status = open_budget(sim, error);

@@ -24,6 +24,8 @@ static Status take_step(Sim *sim, Error *error)
     if (thrown > BLOW_UP_RADII)
         return FAIL(error, RUBBLE_UNSTABLE, "a contact would throw a grain %.2g radii in one step",
                     thrown);
+    // Friction's work is not lost while its springs hold it.
+    step.dissipated -= step.end.gripped - step.start.gripped;
     sim_accept(sim, &step.end);
     state->clock.steps++;
     state->budget.dissipated += step.dissipated;

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "forces/kelvin_voigt.h"
 #include "sim/clumps.h"
 #include "space/box_tree.h"
 
@@ -64,35 +63,11 @@ Status sim_survey(Sim *sim, Error *error)
     return RUBBLE_OK;
 }
 
-typedef struct {
-    const Sim *sim;
-    ContactVisitor *visitor;
-    void *context;
-} Visit;
-
-static void visit_if_touching(void *context, size_t i, size_t j)
-{
-    const Visit *visit = context;
-    const Grains *grains = &visit->sim->grains;
-    const Tuning *tuning = &visit->sim->state.tuning;
-    Vector apart = vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j));
-    double distance = vector_length(apart);
-    double overlap = grains->field[FIELD_RADIUS][i] + grains->field[FIELD_RADIUS][j] - distance;
-    if (overlap <= 0)
-        return;
-    Vector normal = vector_scale(distance > 0 ? 1 / distance : 0, apart);
-    double parting = vector_dot(
-        normal, vector_subtract(grains_get(grains, FIELD_VX, i), grains_get(grains, FIELD_VX, j)));
-    NormalForce force =
-        kelvin_voigt(tuning->k, tuning->gamma, lanes_all(overlap), lanes_all(parting));
-    visit->visitor(visit->context, i, j, vector_scale(force.total[0], normal));
-}
-
 Status sim_visit_contacts(Sim *sim, ContactVisitor *visitor, void *context, Error *error)
 {
     TRY(sim_ready(sim, error));
-    cells_visit(&sim->forces.cells, visit_if_touching, &(Visit){sim, visitor, context});
-    return RUBBLE_OK;
+    return forces_visit_contacts(&sim->forces, &sim->grains, sim_time(sim), visitor, context,
+                                 error);
 }
 
 // A grain's pressure is the sum of the forces on it over its surface.
@@ -108,7 +83,8 @@ static void load_pair(void *context, size_t i, size_t j, Vector force)
 {
     double size = vector_length(force);
     add_load(context, i, force, size);
-    add_load(context, j, vector_scale(-1, force), size);
+    if (j != A_WALL)
+        add_load(context, j, vector_scale(-1, force), size);
 }
 
 Status sim_find_loads(Sim *sim, Error *error)

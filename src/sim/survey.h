@@ -2,6 +2,7 @@
 #ifndef SIM_SURVEY_H
 #define SIM_SURVEY_H
 
+#include "forces/contacts.h"
 #include "sim/sim.h"
 
 // Fills findings.survey and FIELD_CLUMP.
@@ -9,8 +10,6 @@ Status sim_survey(Sim *sim, Error *error);
 // Fills FIELD_FCX, FIELD_PRESSURE and FIELD_CONTACTS.
 Status sim_find_loads(Sim *sim, Error *error);
 
-// `force` acts on grain i, along the line from j.
-typedef void ContactVisitor(void *context, size_t i, size_t j, Vector force);
 Status sim_visit_contacts(Sim *sim, ContactVisitor *visitor, void *context, Error *error);
 
 #endif

@@ -7,7 +7,8 @@
 #include "sim/census.h"
 
 typedef struct {
-    double k, gamma, dt;
+    double k, gamma, dt;          // under Hertz-Mindlin, k and gamma are a typical impact's
+    double young, poisson, tsuji; // and under Kelvin-Voigt, the modulus is a typical grain's
     int64_t every, multipole;
     double safe_dt;
     Impact hardest; // of the lightest grains
@@ -18,7 +19,9 @@ typedef struct {
 // The step follows the present grains too.
 typedef struct {
     Census start, now;
-    double overlap; // the deepest there is now
+    double start_fall, fall;   // the speed of the longest fall onto a wall
+    double start_speed, speed; // the fastest surface, where walls or spins make that count
+    double overlap;            // the deepest there is now
     size_t count;
     int dim;
 } Conditions;
@@ -30,7 +33,7 @@ Tuning tune(const Params *params, const Conditions *conditions);
 void tuning_warn(const Params *params, const Tuning *tuning, const Census *census,
                  Warnings *warnings);
 // The time by which the starting grains will have settled, or met and parted.
-double settling_time(const Params *params, const Census *start, size_t count);
+double settling_time(const Params *params, const Conditions *conditions);
 // Rounds down to two digits, for a value that people read or type.
 double two_digits(double value);
 

@@ -76,13 +76,14 @@ static void search_task(void *context, size_t index, int worker)
 
 static void add_up(Cells *cells)
 {
-    cells->pairs = cells->tests = cells->most_places = cells->most_far = 0;
+    cells->pairs = cells->tests = cells->most_places = cells->most_pairs = 0;
     for (const Cell *cell = cells->at; cell < cells->at + cells->count; cell++) {
         size_t places = cell_spare_place(cell);
-        cells->pairs += cell->near.count + cell->far.count;
+        size_t pairs = cell->near.count + cell->far.count;
+        cells->pairs += pairs;
         cells->tests += cell->tests;
         cells->most_places = places > cells->most_places ? places : cells->most_places;
-        cells->most_far = cell->far.count > cells->most_far ? cell->far.count : cells->most_far;
+        cells->most_pairs = pairs > cells->most_pairs ? pairs : cells->most_pairs;
     }
 }
 
@@ -118,11 +119,6 @@ Status cells_build(Cells *cells, const Grains *grains, Isa isa, Pool *pool, Erro
     if (status != RUBBLE_OK)
         cells_free(cells);
     return status;
-}
-
-static size_t cell_grain(const Cell *cell, uint32_t place)
-{
-    return cell_block(cell, place / GRAIN_BLOCK) * GRAIN_BLOCK + place % GRAIN_BLOCK;
 }
 
 static void visit_pairs(const Cell *cell, const Pairs *pairs, PairVisitor *visitor, void *context)

@@ -34,8 +34,8 @@ typedef struct {
 typedef struct {
     Cell *at;
     size_t count;
-    size_t pairs, tests;          // over all cells
-    size_t most_places, most_far; // of any one cell
+    size_t pairs, tests;            // over all cells
+    size_t most_places, most_pairs; // of any one cell
 } Cells;
 
 // Lists every pair whose reaches about their anchors meet. The lists depend on the grains alone.
@@ -60,6 +60,11 @@ static inline void pairs_pad(Pairs *pairs, const Cell *cell)
 {
     for (size_t p = 0; p < PAIR_SLACK && pairs->count > 0; p++)
         pairs->at[pairs->count + p] = (Pair){cell_spare_place(cell), cell_spare_place(cell)};
+}
+
+static inline size_t cell_grain(const Cell *cell, uint32_t place)
+{
+    return cell_block(cell, place / GRAIN_BLOCK) * GRAIN_BLOCK + place % GRAIN_BLOCK;
 }
 
 typedef void PairVisitor(void *context, size_t i, size_t j);

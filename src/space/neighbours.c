@@ -26,11 +26,11 @@ void anchoring_demand_sort(Anchoring *anchoring)
 }
 
 // Not weighted by mass, since a planet's velocity says nothing of where most grains are going.
-static Vector mean_velocity(const Grains *grains)
+static Vector plain_mean(const Grains *grains, Field first)
 {
     Vector sum = {0};
     for (size_t i = 0; i < grains->count; i++)
-        sum = vector_add(sum, 1, grains_get(grains, FIELD_VX, i));
+        sum = vector_add(sum, 1, grains_get(grains, first, i));
     return vector_scale(1 / (double)grains->count, sum);
 }
 
@@ -107,7 +107,8 @@ Status neighbours_rebuild(Anchoring *anchoring, Cells *cells, Grains *grains, do
         anchoring->fewest_tests = anchoring->wasted_tests = 0;
     }
     anchoring->time = time;
-    anchoring->drift = mean_velocity(grains);
+    anchoring->drift = plain_mean(grains, FIELD_VX);
+    anchoring->fall = plain_mean(grains, FIELD_GX);
     double swollen = choose_leashes(anchoring, grains, dt);
     TRY(cells_build(cells, grains, isa, pool, error));
     double tests = (double)cells->tests;

@@ -11,11 +11,18 @@
 typedef struct {
     Grid grid;
     double time;     // when the anchors were set
+    Vector fall;     // their acceleration, which matters beside a planet
     Vector drift;    // their velocity
     double crowding; // listed pairs a grain, over the mean of (reach / radius)^dim
     double fewest_tests,
         wasted_tests; // the search's least cost since the last sort, and its excess
 } Anchoring;
+
+static inline Vector anchoring_drifted(const Anchoring *anchoring, double time)
+{
+    double age = time - anchoring->time;
+    return vector_scale(age, vector_add(anchoring->drift, age / 2, anchoring->fall));
+}
 
 // Whether the next rebuild will sort the grains.
 bool anchoring_wants_sort(const Anchoring *anchoring, const Grains *grains);

@@ -84,7 +84,8 @@ double *field_values(rubble_sim *sim, const char *field)
 
 bool same_bits(rubble_sim *a, rubble_sim *b)
 {
-    static const char *const fields[] = {"x", "y", "z", "vx", "vy", "vz", "id", NULL};
+    static const char *const fields[] = {"x",  "y",  "z",  "vx", "vy", "vz",
+                                         "wx", "wy", "wz", "id", NULL};
     bool same = rubble_count(a) == rubble_count(b);
     for (const char *const *field = fields; same && *field; field++) {
         double *left = field_values(a, *field), *right = field_values(b, *field);

@@ -94,7 +94,8 @@ static void every_format_version_opens_whole(void **state)
     (void)state;
     rubble_sim *sim = loaded(TESTS_DIR "/checkpoints/version-1.rubble", "");
     rubble_sim *saved = started(TESTS_DIR "/checkpoints/version-1.csv", "");
-    static const char *const fields[] = {"id", "x", "y", "z", "vx", "vy", "vz", "radius", "mass"};
+    static const char *const fields[] = {"id", "x",  "y",  "z",  "vx",     "vy",
+                                         "vz", "wx", "wy", "wz", "radius", "mass"};
     assert_int_equal(rubble_count(sim), 21);
     for (size_t row = 0; row < 21; row++)
         for (size_t f = 0; f < sizeof fields / sizeof *fields; f++)

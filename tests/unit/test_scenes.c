@@ -70,7 +70,7 @@ static void faults_name_the_file_line_and_remedy(void **state)
         {"[contact]\nk = 1\nk = 2\n", ":3: contact.k is set twice, first at "},
         {"[at 1]\nworld.dim = 3\n", ":2: world.dim cannot change during a run"},
         {"[hand]\ngrain = 3\n", ":2: hand.grain happens during a run"},
-        {"[grains a]\n[grains b]\ncount = 1\n", "the group on line 1 is empty"},
+        {"[grains a]\n[grains b]\ncount = 1\n", "the section on line 1 is empty"},
         {"[grains]\nvelocity = 0 0 1\n", ":2: grains.velocity leaves the plane"},
         {"[grains]\ncount = 5\nfile = none.csv\n", ":2: the grains come from "},
         {"[grains]\nfile = absent.csv\n", "absent.csv"},

@@ -1,0 +1,176 @@
+// The contacts of a tile under the full law, in SIMD lanes.
+#ifndef FORCES_FULL_TILE_H
+#define FORCES_FULL_TILE_H
+
+#include "forces/full_law.h"
+#include "forces/tile.h"
+
+// Means over the step, by which the springs of friction are stretched.
+typedef struct {
+    Quad glide; // velocity, and one over the mass
+    Quad spin;  // angular velocity, and the radius
+} Turning;
+
+typedef struct {
+    const Motion *motion;
+    const Turning *turning;
+    Quad *sums, *torques;
+    uint32_t own_places;
+    const ContactLaw *law;
+    double elapsed;
+    bool reports;
+    Lanes elastic, gripped;
+} FullContacts;
+
+// One vector of contacts on its way through the three loops of a batch.
+typedef struct {
+    Rubbing rubbing;
+    Lanes overlap, parting_speed, reduced_radius, reduced_mass;
+    Lanes arm[2]; // from each centre to the contact
+    LaneVector slip, roll;
+    LaneVector force, inelastic, grip, couple;
+} Meeting;
+
+INLINE void gather_spins(const Turning *turning, const Pair pairs[LANES], Lanes first[4],
+                         Lanes second[4], Lanes glide[4])
+{
+    Quad firsts[LANES], seconds[LANES], glides[LANES];
+    FOR_LANES (lane) {
+        const Turning *a = &turning[pairs[lane].first], *b = &turning[pairs[lane].second];
+        quad_copy(&firsts[lane], &a->spin);
+        quad_copy(&seconds[lane], &b->spin);
+        quad_relate(&glides[lane], &a->glide, &b->glide);
+    }
+    quads_to_lanes(firsts, first);
+    quads_to_lanes(seconds, second);
+    quads_to_lanes(glides, glide);
+}
+
+// The arms share the distance between the centres as the radii do. They add up to it, and so the
+// torques keep the angular momentum exactly.
+INLINE void meet(const FullContacts *contacts, const Pair pairs[LANES], Meeting *meeting, int dim)
+{
+    Separation separation = separate(contacts->motion, pairs, dim);
+    Lanes first[4], second[4], glide[4];
+    gather_spins(contacts->turning, pairs, first, second, glide);
+    Lanes distance = lanes_sqrt(separation.squared), inverse = 1 / distance;
+    Lanes shrink = 1 / lanes_max(separation.radii, distance);
+    LaneVector normal = lv_scale(inverse, lv_of(separation.apart));
+    meeting->overlap = separation.radii - distance;
+    meeting->parting_speed = parting(contacts->motion, pairs, separation.apart, dim) * inverse;
+    meeting->reduced_radius = first[3] * second[3] * shrink;
+    meeting->reduced_mass = lanes_keep(glide[3] > 0, 1 / glide[3]);
+    meeting->arm[0] = first[3] * shrink * distance;
+    meeting->arm[1] = second[3] * shrink * distance;
+    LaneVector swirl =
+        lv_sum(lv_scale(meeting->arm[0], lv_of(first)), lv_scale(meeting->arm[1], lv_of(second)));
+    meeting->rubbing = (Rubbing){
+        .normal = normal,
+        .sliding = lv_sum(lv_across(lv_of(glide), normal), lv_cross(normal, swirl)),
+        .rolling = lv_scale(meeting->reduced_radius, lv_difference(lv_of(first), lv_of(second))),
+        .frame = lv_scale(inverse,
+                          lv_add(lv_cross(normal, lv_of(glide)), lv_dot(swirl, normal), normal))};
+}
+
+INLINE void apply_full_law(FullContacts *contacts, Lanes share, Meeting *meeting)
+{
+    const ContactLaw *law = contacts->law;
+    const Rubbing *rubbing = &meeting->rubbing;
+    Pressing pressing = press_normal(law, meeting->overlap, meeting->parting_speed,
+                                     meeting->reduced_radius, meeting->reduced_mass);
+    LaneVector friction = {0};
+    if (law->friction > 0)
+        friction = resist_sliding(law, &pressing, rubbing, contacts->elapsed, &meeting->slip);
+    meeting->couple = (LaneVector){0};
+    if (resists_turning(law))
+        meeting->couple =
+            lv_scale(meeting->reduced_radius,
+                     resist_turning(law, &pressing, rubbing, contacts->elapsed, &meeting->roll));
+    meeting->force = lv_add(friction, pressing.load - pressing.pull, rubbing->normal);
+    meeting->inelastic = lv_add(friction, pressing.load - pressing.spring, rubbing->normal);
+    meeting->grip = lv_cross(friction, rubbing->normal);
+    Lanes stretch = lv_dot(meeting->slip, meeting->slip) + lv_dot(meeting->roll, meeting->roll);
+    contacts->elastic += share * pressing.energy;
+    contacts->gripped += share * pressing.shear_stiffness * stretch / 2;
+}
+
+INLINE void lv_to_quads(LaneVector vector, Quad quads[LANES])
+{
+    lanes_to_quads((Lanes[4]){vector.x, vector.y, vector.z}, quads);
+}
+
+INLINE void spread_meeting(const FullContacts *contacts, const Pair pairs[LANES],
+                           const Meeting *meeting, int dim)
+{
+    LaneVector force = meeting->force, inelastic = meeting->inelastic;
+    if (dim == 2)
+        exchange(contacts->sums, pairs, (Lanes[8]){force.x, force.y, inelastic.x, inelastic.y}, 2);
+    else
+        exchange(contacts->sums, pairs,
+                 (Lanes[8]){force.x, force.y, force.z, inelastic.x, inelastic.y, inelastic.z}, 3);
+    Quad on_first[LANES], on_second[LANES];
+    lv_to_quads(lv_add(meeting->couple, meeting->arm[0], meeting->grip), on_first);
+    lv_to_quads(lv_add(meeting->couple, -meeting->arm[1], meeting->grip), on_second);
+    FOR_LANES (lane) {
+        Quad *first = &contacts->torques[pairs[lane].first];
+        Quad *second = &contacts->torques[pairs[lane].second];
+        quad_add(first, first, &on_first[lane]);
+        quad_subtract(second, second, &on_second[lane]);
+    }
+}
+
+// `entries` are places in `values`, or negative for a new contact.
+INLINE LaneVector recall_lanes(const Padded *values, const int64_t entries[LANES])
+{
+    static const Padded nothing = {{0}};
+    Quad quads[LANES];
+    Lanes components[4];
+    FOR_LANES (lane) {
+        const Padded *from = entries[lane] < 0 ? &nothing : values + entries[lane];
+        FOR_AXES (part, QUAD_PARTS)
+            quads[lane].part[part] = lanes_load(from->at + part * LANES);
+    }
+    quads_to_lanes(quads, components);
+    return lv_of(components);
+}
+
+INLINE void record_lanes(LaneVector vector, Padded values[LANES])
+{
+    Quad quads[LANES];
+    lv_to_quads(vector, quads);
+    FOR_LANES (lane)
+        FOR_AXES (part, QUAD_PARTS)
+            lanes_store(values[lane].at + part * LANES, quads[lane].part[part]);
+}
+
+enum { FULL_BATCH = 8 };
+
+// Takes up to FULL_BATCH vectors of pairs, with their old entries in `now`, and writes their new
+// ones from `first` on. `whole` counts each contact's energy in full, as a wall's must be.
+INLINE void press_batch(FullContacts *contacts, const Pair *pairs, size_t vectors,
+                        const int64_t *entries, const Book *now, Book *next, size_t first,
+                        bool whole, int dim)
+{
+    Meeting meetings[FULL_BATCH];
+    bool slides = contacts->law->friction > 0, rolls = resists_turning(contacts->law);
+    for (size_t v = 0; v < vectors; v++) {
+        meet(contacts, pairs + v * LANES, &meetings[v], dim);
+        meetings[v].slip = slides ? recall_lanes(now->slip, entries + v * LANES) : (LaneVector){0};
+        meetings[v].roll =
+            rolls && now->rolled ? recall_lanes(now->roll, entries + v * LANES) : (LaneVector){0};
+    }
+    for (size_t v = 0; v < vectors; v++)
+        apply_full_law(
+            contacts, whole ? lanes_all(1) : energy_shares(pairs + v * LANES, contacts->own_places),
+            &meetings[v]);
+    for (size_t v = 0; v < vectors; v++) {
+        spread_meeting(contacts, pairs + v * LANES, &meetings[v], dim);
+        record_lanes(meetings[v].slip, next->slip + first + v * LANES);
+        if (rolls)
+            record_lanes(meetings[v].roll, next->roll + first + v * LANES);
+        if (contacts->reports)
+            record_lanes(meetings[v].force, next->force + first + v * LANES);
+    }
+}
+
+#endif

@@ -1,0 +1,206 @@
+#include "forces/history.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+bool book_reserve(Book *book, size_t count)
+{
+    size_t needed = count + PAIR_SLACK, room[4];
+    if (needed <= book->capacity)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(room); i++)
+        room[i] = book->capacity;
+    if (!RESERVE(book->tags, room[0], needed) || !RESERVE(book->slip, room[1], needed) ||
+        !RESERVE(book->roll, room[2], needed) || !RESERVE(book->force, room[3], needed))
+        return false;
+    book->capacity = room[0];
+    return true;
+}
+
+static void free_books(Book *books, size_t count)
+{
+    for (size_t b = 0; books && b < count; b++) {
+        free(books[b].tags);
+        free(books[b].slip);
+        free(books[b].roll);
+        free(books[b].force);
+    }
+    free(books);
+}
+
+void history_free(History *history)
+{
+    free_books(history->now, history->count);
+    free_books(history->next, history->count);
+    *history = (History){0};
+}
+
+void history_turn_page(History *history)
+{
+    *history = (History){history->next, history->now, history->count};
+}
+
+Status history_export(const History *history, Memories *memories, Error *error)
+{
+    size_t count = 0;
+    for (size_t b = 0; b < history->count; b++)
+        count += history->now[b].count;
+    *memories = (Memories){ALLOCATE(Memory, count), 0};
+    if (!memories->at)
+        return NO_MEMORY(error);
+    for (size_t b = 0; b < history->count; b++) {
+        const Book *book = &history->now[b];
+        for (size_t e = 0; e < book->count; e++)
+            memories->at[memories->count++] =
+                (Memory){book->tags[e].first, book->tags[e].second, unpadded(&book->slip[e]),
+                         book->rolled ? unpadded(&book->roll[e]) : (Vector){{0}}};
+    }
+    return RUBBLE_OK;
+}
+
+static bool book_add(Book *book, Tag tag, const Memory *memory, double sign)
+{
+    if (!book_reserve(book, book->count + 1))
+        return false;
+    const double *slip = memory->slip.at, *roll = memory->roll.at;
+    book->tags[book->count] = tag;
+    book->slip[book->count] = (Padded){{sign * slip[0], sign * slip[1], sign * slip[2]}};
+    book->roll[book->count++] = (Padded){{sign * roll[0], sign * roll[1], sign * roll[2]}};
+    book->rolled = true;
+    return true;
+}
+
+static History blank_history(size_t count)
+{
+    return (History){ALLOCATE(Book, count), ALLOCATE(Book, count), count};
+}
+
+static Status replace_history(History *history, History *fresh, bool whole, Error *error)
+{
+    history_free(whole ? history : fresh);
+    if (!whole)
+        return NO_MEMORY(error);
+    *history = *fresh;
+    return RUBBLE_OK;
+}
+
+Status history_import(History *history, const Memories *memories, Error *error)
+{
+    History fresh = blank_history(1);
+    bool whole = fresh.now && fresh.next;
+    for (size_t m = 0; whole && m < memories->count; m++)
+        whole = book_add(fresh.now, (Tag){memories->at[m].first, memories->at[m].second, 0},
+                         &memories->at[m], 1);
+    return replace_history(history, &fresh, whole, error);
+}
+
+// ---- Filing ----
+
+// The memories, grouped by their first grain: those of rank r are at[order[start[r]...]].
+typedef struct {
+    Memories memories;
+    uint32_t *start, *order;
+    const Cells *cells;
+    const Grains *grains;
+    size_t walls;
+    Book *books;
+    atomic_bool starved;
+} Filing;
+
+static int compare_seconds(const void *a, const void *b, void *memories)
+{
+    const Memory *at = memories;
+    uint32_t left = at[*(const uint32_t *)a].second, right = at[*(const uint32_t *)b].second;
+    return left < right ? -1 : left > right;
+}
+
+enum { SHORT_RUN = 32 };
+
+static void index_memories(Filing *filing)
+{
+    const Memories *memories = &filing->memories;
+    for (size_t m = 0; m < memories->count; m++)
+        filing->start[memories->at[m].first + 2]++;
+    for (size_t rank = 0; rank < filing->grains->count; rank++)
+        filing->start[rank + 2] += filing->start[rank + 1];
+    for (uint32_t m = 0; m < memories->count; m++)
+        filing->order[filing->start[memories->at[m].first + 1]++] = m;
+    // A boulder can have very many contacts, so those are sorted for bisection.
+    for (size_t rank = 0; rank < filing->grains->count; rank++)
+        if (filing->start[rank + 1] - filing->start[rank] > SHORT_RUN)
+            qsort_r(filing->order + filing->start[rank],
+                    filing->start[rank + 1] - filing->start[rank], sizeof *filing->order,
+                    compare_seconds, memories->at);
+}
+
+static const Memory *recall(const Filing *filing, uint32_t first, uint32_t second)
+{
+    const Memory *at = filing->memories.at;
+    size_t low = filing->start[first], high = filing->start[first + 1];
+    while (high - low > SHORT_RUN) {
+        size_t middle = (low + high) / 2;
+        *(at[filing->order[middle]].second <= second ? &low : &high) = middle;
+    }
+    for (; low < high; low++)
+        if (at[filing->order[low]].second == second)
+            return &at[filing->order[low]];
+    return NULL;
+}
+
+// A pair across two cells has an entry in each, which may differ in rounding. Each gets its own
+// back.
+static bool file_entry(const Filing *filing, Book *book, Tag tag)
+{
+    const Memory *memory = recall(filing, tag.first, tag.second);
+    if (memory)
+        return book_add(book, tag, memory, 1);
+    memory = tag.second < filing->grains->count ? recall(filing, tag.second, tag.first) : NULL;
+    return !memory || book_add(book, tag, memory, -1);
+}
+
+static void file_cell(void *context, size_t index, int worker)
+{
+    (void)worker;
+    Filing *filing = context;
+    const Cell *cell = &filing->cells->at[index];
+    const double *rank = filing->grains->field[FIELD_RANK];
+    size_t first = cell->first_block * GRAIN_BLOCK, own = cell->blocks * GRAIN_BLOCK;
+    Book book = {0};
+    bool fed = true;
+    for (uint32_t slot = 0; fed && slot < wall_slot(cell, 0, 0); slot++) {
+        Pair pair = slot_pair(cell, slot);
+        fed = file_entry(filing, &book,
+                         (Tag){(uint32_t)rank[cell_grain(cell, pair.first)],
+                               (uint32_t)rank[cell_grain(cell, pair.second)], slot});
+    }
+    for (uint32_t wall = 0; wall < filing->walls; wall++)
+        for (size_t place = 0; fed && place < own && first + place < filing->grains->count; place++)
+            fed = file_entry(filing, &book,
+                             (Tag){(uint32_t)rank[first + place], WALL_RANK - wall,
+                                   (uint32_t)wall_slot(cell, wall, place)});
+    filing->books[index] = book;
+    if (!fed)
+        atomic_store(&filing->starved, true);
+}
+
+Status history_file(History *history, const Cells *cells, const Grains *grains, size_t walls,
+                    Pool *pool, Error *error)
+{
+    Filing filing = {.cells = cells, .grains = grains, .walls = walls};
+    TRY(history_export(history, &filing.memories, error));
+    History fresh = blank_history(cells->count);
+    filing.books = fresh.now;
+    filing.start = ALLOCATE(uint32_t, grains->count + 2);
+    filing.order = ALLOCATE(uint32_t, filing.memories.count);
+    bool whole = fresh.now && fresh.next && filing.start && filing.order;
+    if (whole && filing.memories.count > 0) {
+        index_memories(&filing);
+        parallel_for(pool, cells->count, file_cell, &filing);
+    }
+    free(filing.memories.at);
+    free(filing.start);
+    free(filing.order);
+    return replace_history(history, &fresh, whole && !atomic_load(&filing.starved), error);
+}

@@ -1,0 +1,75 @@
+// What contacts remember from step to step: the stretch of their friction springs. Each cell has a
+// book of its touching pairs, which an evaluation reads, and a second that it writes. Entries carry
+// their grains' ranks, so they can be filed again under any new lists.
+#ifndef FORCES_HISTORY_H
+#define FORCES_HISTORY_H
+
+#include "space/cells.h"
+
+// A wall stands as a rank counted down from here.
+#define WALL_RANK UINT32_MAX
+
+// A cell's slots number its near pairs, then its far ones, then its own places for each wall.
+typedef struct {
+    uint32_t first, second, slot;
+} Tag;
+
+// A vector, padded so that it loads as one record. It changes sign with the order of the grains.
+typedef struct {
+    double at[4];
+} Padded;
+
+static inline Vector unpadded(const Padded *padded)
+{
+    return (Vector){{padded->at[0], padded->at[1], padded->at[2]}};
+}
+
+// In order of slots. There is room for PAIR_SLACK entries after the last.
+typedef struct {
+    Tag *tags;
+    Padded *slip, *roll, *force; // the force only after a report
+    size_t count, capacity;
+    bool rolled; // whether `roll` was written; if not, it is all 0
+} Book;
+
+typedef struct {
+    Book *now, *next; // one for each cell, once filed
+    size_t count;
+} History;
+
+// One contact, as snapshots and checkpoints hold it.
+typedef struct {
+    uint32_t first, second;
+    Vector slip, roll;
+} Memory;
+
+typedef struct {
+    Memory *at;
+    size_t count;
+} Memories;
+
+bool book_reserve(Book *book, size_t count);
+void history_free(History *history);
+// Makes what the last evaluation wrote the present.
+void history_turn_page(History *history);
+// Files every entry under the cells' present lists. On failure nothing is lost.
+Status history_file(History *history, const Cells *cells, const Grains *grains, size_t walls,
+                    Pool *pool, Error *error);
+
+// Release with free(memories->at).
+Status history_export(const History *history, Memories *memories, Error *error);
+// Replaces the history. It must then be filed.
+Status history_import(History *history, const Memories *memories, Error *error);
+
+static inline size_t wall_slot(const Cell *cell, size_t wall, size_t place)
+{
+    return cell->near.count + cell->far.count + wall * cell->blocks * GRAIN_BLOCK + place;
+}
+
+// The places of the pair in a slot before the walls'.
+static inline Pair slot_pair(const Cell *cell, size_t slot)
+{
+    return slot < cell->near.count ? cell->near.at[slot] : cell->far.at[slot - cell->near.count];
+}
+
+#endif

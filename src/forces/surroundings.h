@@ -1,0 +1,36 @@
+// What acts on the grains from outside: walls, uniform gravity and a spin-up.
+#ifndef FORCES_SURROUNDINGS_H
+#define FORCES_SURROUNDINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/vector.h"
+
+enum { MAX_WALLS = 64 };
+
+typedef struct {
+    Vector point, normal; // of unit length, towards the grains
+} Wall;
+
+typedef struct {
+    Wall walls[MAX_WALLS];
+    size_t wall_count;
+    Vector gravity;
+    // The spin-up turns the grains within `reach` of a hub that keeps its starting velocity. Those
+    // further out have been shed, and would otherwise be flung ever harder.
+    double spin_up, reach;
+    Vector hub, hub_velocity;
+} Surroundings;
+
+static inline double height_above(const Wall *wall, Vector position)
+{
+    return vector_dot(vector_subtract(position, wall->point), wall->normal);
+}
+
+static inline bool has_fields(const Surroundings *surroundings)
+{
+    return surroundings->spin_up != 0 || vector_length(surroundings->gravity) > 0;
+}
+
+#endif

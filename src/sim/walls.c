@@ -1,0 +1,146 @@
+#include "sim/walls.h"
+
+// The spin-up reaches this far, over the starting body's extent, so that it holds a long one too.
+#define SPIN_UP_REACH 2.0
+
+Status check_in_plane(int dim, Vector vector, const char *key, Error *error)
+{
+    if (dim == 2 && vector.at[2] != 0)
+        return BAD_INPUT(error, "%s leaves the plane of a 2D scene; set world.dim = 3", key);
+    return RUBBLE_OK;
+}
+
+static Status make_wall(const WallParams *params, const char *label, int dim, Wall *wall,
+                        Error *error)
+{
+    double length = vector_length(params->normal);
+    if (!(length > 0))
+        return BAD_INPUT(error, "wall.%s%snormal must point to the grains' side, such as %s", label,
+                         *label ? "." : "", dim == 2 ? "0 1" : "0 0 1");
+    *wall = (Wall){params->point, vector_scale(1 / length, params->normal)};
+    return check_in_plane(dim, wall->normal, "a wall's normal", error);
+}
+
+Status surroundings_build(Sim *sim, Error *error)
+{
+    const char *labels[MAX_GROUPS];
+    Surroundings *surroundings = &sim->forces.settings.surroundings;
+    size_t count = scene_labels(&sim->scene, "wall", labels);
+    if (count > MAX_WALLS)
+        return BAD_INPUT(error, "more than %d walls, which is the limit", MAX_WALLS);
+    for (size_t w = 0; w < count; w++) {
+        WallParams params;
+        TRY(scene_wall_params(&sim->scene, labels[w], &params, error));
+        if (make_wall(&params, labels[w], sim->grains.dim, &surroundings->walls[w], error) !=
+            RUBBLE_OK) {
+            scene_blame(&sim->scene, isnan(params.normal.at[0]) ? "wall.point" : "wall.normal",
+                        labels[w], error);
+            return RUBBLE_BAD_INPUT;
+        }
+    }
+    surroundings->wall_count = count;
+    Status status =
+        check_in_plane(sim->grains.dim, sim->params.gravity_uniform, "gravity.uniform", error);
+    if (status != RUBBLE_OK)
+        scene_blame(&sim->scene, "gravity.uniform", "", error);
+    return status;
+}
+
+void surroundings_update(Sim *sim)
+{
+    Surroundings *surroundings = &sim->forces.settings.surroundings;
+    surroundings->gravity = sim->params.gravity_uniform;
+    surroundings->spin_up = sim->params.drive_spin_up;
+    surroundings->reach = SPIN_UP_REACH * sim->state.start.extent;
+    surroundings->hub = sim->state.outset.centre;
+    surroundings->hub_velocity = sim->state.outset.velocity;
+}
+
+typedef struct {
+    double overlap, share; // the deepest, and the largest over the radius
+    size_t grain, wall;    // of the latter
+} Dent;
+
+static Dent worst_dent(const Sim *sim)
+{
+    const Grains *grains = &sim->grains;
+    const Surroundings *surroundings = &sim->forces.settings.surroundings;
+    Dent worst = {0};
+    for (size_t w = 0; w < surroundings->wall_count; w++) {
+        for (size_t i = 0; i < grains->count; i++) {
+            double radius = grains->field[FIELD_RADIUS][i];
+            double overlap =
+                radius - height_above(&surroundings->walls[w], grains_get(grains, FIELD_X, i));
+            worst.overlap = fmax(worst.overlap, overlap);
+            if (overlap > worst.share * radius)
+                worst = (Dent){worst.overlap, overlap / radius, i, w};
+        }
+    }
+    return worst;
+}
+
+double deepest_in_walls(const Sim *sim)
+{
+    return worst_dent(sim).overlap;
+}
+
+Status surroundings_start(Sim *sim, Error *error)
+{
+    const char *labels[MAX_GROUPS];
+    const Grains *grains = &sim->grains;
+    Dent dent = worst_dent(sim);
+    double id = grains->field[FIELD_ID][dent.grain];
+    scene_labels(&sim->scene, "wall", labels);
+    if (dent.share >= 1) {
+        error_set(error,
+                  "grain %.0f starts behind the wall \"%s\"; move one, or turn the normal round",
+                  id, labels[dent.wall]);
+        scene_blame(&sim->scene, "wall.normal", labels[dent.wall], error);
+        return RUBBLE_BAD_INPUT;
+    }
+    if (dent.share > VIOLENT_OVERLAP)
+        warn(&sim->warnings,
+             "grain %.0f starts %.2g of its radius into the wall \"%s\", and will be thrown off",
+             id, dent.share, labels[dent.wall]);
+    sim->state.outset = (Outset){(int64_t)grains->count, top_speed(sim),
+                                 grains_mean(grains, FIELD_X), grains_mean(grains, FIELD_VX)};
+    return RUBBLE_OK;
+}
+
+// Twice the energy, for unit mass, of a fall from here to the first wall in the way.
+static double squared_fall_speed(const Surroundings *surroundings, Vector gravity, Vector position)
+{
+    double least = INFINITY;
+    for (size_t w = 0; w < surroundings->wall_count; w++) {
+        double closing = -vector_dot(gravity, surroundings->walls[w].normal);
+        if (closing > 0)
+            least = fmin(least, height_above(&surroundings->walls[w], position) / closing);
+    }
+    return isinf(least) ? 0 : 2 * least * vector_dot(gravity, gravity);
+}
+
+double fall_speed(const Sim *sim, bool from_start)
+{
+    const Grains *grains = &sim->grains;
+    const Surroundings *surroundings = &sim->forces.settings.surroundings;
+    double most = 0;
+    for (size_t i = 0; i < grains->count && surroundings->wall_count > 0; i++)
+        if (!from_start || grains->field[FIELD_RANK][i] < (double)sim->state.outset.count)
+            most = fmax(most, squared_fall_speed(
+                                  surroundings, sim->params.gravity_uniform,
+                                  grains_get(grains, from_start ? FIELD_START_X : FIELD_X, i)));
+    return sqrt(most);
+}
+
+double top_speed(const Sim *sim)
+{
+    const Grains *grains = &sim->grains;
+    bool walled = sim->forces.settings.surroundings.wall_count > 0;
+    double most = 0;
+    for (size_t i = 0; i < grains->count; i++) {
+        double rim =
+            grains->field[FIELD_RADIUS][i] * vector_length(grains_get_axial(grains, FIELD_WX, i));
+        most = fmax(most, rim + (walled ? vector_length(grains_get(grains, FIELD_VX, i)) : 0));
+    }
+    return most;
+}

@@ -1,0 +1,22 @@
+// A run's walls, uniform gravity and spin-up, and the speeds that they bring about.
+#ifndef SIM_WALLS_H
+#define SIM_WALLS_H
+
+#include "sim/sim.h"
+
+// Reads the walls from the scene.
+Status surroundings_build(Sim *sim, Error *error);
+// Checks the starting grains against the walls, and notes the outset.
+Status surroundings_start(Sim *sim, Error *error);
+// Passes on what can change during a run.
+void surroundings_update(Sim *sim);
+
+Status check_in_plane(int dim, Vector vector, const char *key, Error *error);
+
+// The speed of the longest fall onto a wall, from the starting places or the present ones.
+double fall_speed(const Sim *sim, bool from_start);
+// The fastest that a grain's surface moves: by its spin, and if there are walls, past them.
+double top_speed(const Sim *sim);
+double deepest_in_walls(const Sim *sim);
+
+#endif
