@@ -25,7 +25,10 @@ void exercise(rubble_sim *sim)
     double value = 0;
     for (size_t i = 0; rubble_measure_name(i); i++)
         rubble_measure(sim, rubble_measure_name(i), &value);
-    REQUIRE(rubble_save(sim, "saved.rubble") == RUBBLE_OK);
-    if (rubble_load(sim, "saved.rubble") != RUBBLE_OK)
+    status = rubble_save(sim, "saved.rubble");
+    // A state whose measures overflow is refused, since NaN is never written.
+    if (status == RUBBLE_UNSTABLE)
+        return;
+    if (status != RUBBLE_OK || rubble_load(sim, "saved.rubble") != RUBBLE_OK)
         fail(rubble_error(sim), __FILE__, __LINE__);
 }
