@@ -23,9 +23,11 @@ enum { FLOATS = 2 * LANES };
 #define NOT_UNROLLED _Pragma("GCC unroll 1")
 
 // From `first` to `last` inclusive.
+// NOLINTBEGIN(bugprone-macro-parentheses): `k` is declared, not evaluated
 #define FOR_RANGE(k, first, last) \
     FULLY_UNROLLED                \
     for (int k = (first), k##_last = (last); (k) <= k##_last; (k)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef float Floats __attribute__((vector_size(FLOATS * sizeof(float))));
 typedef int32_t FloatMask __attribute__((vector_size(sizeof(Floats))));

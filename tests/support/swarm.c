@@ -243,7 +243,7 @@ SwarmErrors swarm_errors(const Swarm *swarm, double G, size_t samples)
     for (size_t i = 0; i < swarm->count; i += stride) {
         double exact[3];
         energy += G * swarm->mass[i] * swarm_exact(swarm, i, exact) / 2;
-        for (int axis = 0; axis < swarm->dim; axis++) {
+        for (int axis = 0; axis < (swarm->dim == 2 ? 2 : 3); axis++) {
             double miss = swarm->attraction.acceleration[axis][i] - G * exact[axis];
             wrong += miss * miss;
             whole += G * exact[axis] * G * exact[axis];
