@@ -1,9 +1,10 @@
 // States, checkpoints, scenes and trajectories to files.
 #include "api/handle.h"
 #include "io/checkpoint.h"
+#include "io/clump_writer.h"
 #include "io/grain_writer.h"
-#include "io/scene_file.h"
 #include "io/path.h"
+#include "io/scene_file.h"
 #include "io/trajectory.h"
 #include "sim/findings.h"
 
@@ -23,7 +24,8 @@ static Status make_frame(Sim *sim, Frame *frame, Error *error)
 
 rubble_status rubble_check_save(rubble_sim *sim, const char *path)
 {
-    if (grain_file_writable(path) || path_has_extension(path, ".rubble") || path_has_extension(path, ".ini"))
+    if (grain_file_writable(path) || path_has_extension(path, ".rubble") ||
+        path_has_extension(path, ".ini"))
         return RUBBLE_OK;
     return BAD_INPUT(&sim->error,
                      "%s: unknown format; end the name in .csv, .xyz, .dump, .vtp, .rubble or .ini",
@@ -38,6 +40,8 @@ static Status save(Sim *sim, const char *path, Error *error)
         return checkpoint_write(path, sim, error);
     if (path_has_extension(path, ".ini"))
         return scene_file_write(path, sim, error);
+    if (is_clump_table(path))
+        return clump_table_write(path, sim, error);
     TRY(make_frame(sim, &frame, error));
     return grain_file_write(path, &frame, error);
 }

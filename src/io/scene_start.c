@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "io/checkpoint.h"
 #include "io/grain_reader.h"
+#include "io/mesh_reader.h"
 #include "sim/start.h"
 
 static Status convert_units(Grains *grains, UnitSystem from, UnitSystem to, Error *error)
@@ -38,9 +39,20 @@ static Status read_checkpoint_grains(const char *path, UnitSystem units, Grains 
     return status;
 }
 
+static Status read_mesh(const Scene *scene, Group *group, Error *error)
+{
+    if (!group->params.mesh || group->params.shape != SHAPE_MESH)
+        return RUBBLE_OK;
+    Status status = mesh_file_read(group->params.mesh, &group->mesh, error);
+    if (status != RUBBLE_OK)
+        scene_blame(scene, "grains.mesh", group->label, error);
+    return status;
+}
+
 static Status read_group(const Scene *scene, Group *group, Error *error)
 {
     TRY(scene_group_params(scene, group->label, &group->params, error));
+    TRY(read_mesh(scene, group, error));
     const char *file = group->params.file;
     KeyRef count = key_named("grains.count", group->label);
     if (!file)
@@ -86,8 +98,10 @@ Status start_from_scene(Sim *sim, Error *error)
         status = sim_start(sim, groups, count, error);
     if (status == RUBBLE_OK)
         warn_of_version(sim);
-    for (size_t g = 0; g < count; g++)
+    for (size_t g = 0; g < count; g++) {
         grains_free(&groups[g].grains);
+        mesh_free(&groups[g].mesh);
+    }
     free(groups);
     return status;
 }

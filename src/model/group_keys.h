@@ -5,7 +5,7 @@
 // clang-format off
 #define GROUP_KEYS(ROW)                                                                            \
     ROW(grains, count, INTEGER, NONE, "5000", BETWEEN(1, MAX_GRAINS), 0,                           \
-        "How many grains to scatter, where there is no file.")                                     \
+        "How many grains to make, where there is no file.")                                        \
     ROW(grains, radius, RANGE, LENGTH, "0.5..1 m", POSITIVE, 0,                                    \
         "One radius, or the smallest and largest. Also serves a file that has no radii.")          \
     ROW(grains, size_slope, NUMBER, NONE, "0", BETWEEN(-10, 10), 0,                                \
@@ -20,6 +20,16 @@
         "The share of a round cloud that its grains fill; auto is 0.1 in 2D and 0.025 in 3D.")     \
     ROW(grains, box, VECTOR, LENGTH, "none", FROM(0), OPTIONAL,                                    \
         "The sides of a box to scatter the grains in, in place of a round cloud.")                 \
+    ROW(grains, shape, CHOICE, NONE, "cloud", ONE_OF("cloud ball ellipsoid mesh"), 0,              \
+        "Loose grains, or a settled pile of this shape.")                                          \
+    ROW(grains, size, LIST, LENGTH, "auto", POSITIVE, AUTO | UP_TO(3),                             \
+        "A ball's diameter, an ellipsoid's along each axis, or a mesh's length. Scales the grains.")\
+    ROW(grains, bulk_density, NUMBER, DENSITY, "auto", POSITIVE, AUTO,                             \
+        "A pile's mass over its volume, voids included; auto leaves it to grains.density.")        \
+    ROW(grains, mesh, PATH, NONE, "none", ANY, OPTIONAL,                                           \
+        "The closed OBJ surface that shape = mesh fills, relative to the scene file.")             \
+    ROW(grains, mesh_unit, NUMBER, LENGTH, "1 km", POSITIVE, 0,                                    \
+        "The length that 1 stands for in the mesh, where no size is given.")                       \
     ROW(grains, position, VECTOR, LENGTH, "auto", ANY, AUTO,                                       \
         "Where the group's centre of mass goes; auto leaves the grains where they are.")           \
     ROW(grains, turn, VECTOR, NONE, "0", ANY, AXIAL,                                               \
@@ -28,8 +38,20 @@
         "Added to every grain's velocity.")                                                        \
     ROW(grains, spin, VECTOR, RATE, "0", ANY, AXIAL,                                               \
         "Sets the group turning as one body: a rate about z, or a vector.")                        \
+    ROW(grains, period, NUMBER, TIME, "none", POSITIVE, OPTIONAL,                                  \
+        "A spin about z, as the time that one turn takes.")                                        \
     ROW(grains, swirl, NUMBER, NONE, "0", BETWEEN(-10, 10), 0,                                     \
-        "A spin about z, as a share of the rate that would keep the group's rim in orbit.")
+        "A spin about z, as a share of the rate that would keep the group's rim in orbit.")        \
+    ROW(grains, orbit, TEXT, NONE, "none", ANY, OPTIONAL,                                          \
+        "The name of an earlier group to orbit: anticlockwise, with the pericentre towards +x.")   \
+    ROW(grains, pericentre, NUMBER, LENGTH, "none", POSITIVE, OPTIONAL,                            \
+        "The orbit's least distance between the two centres of mass.")                             \
+    ROW(grains, eccentricity, NUMBER, NONE, "0", BETWEEN(0, 1e6), 0,                               \
+        "The orbit's shape: 0 is a circle, 1 a parabola, and more a hyperbola.")                   \
+    ROW(grains, distance, NUMBER, LENGTH, "auto", POSITIVE, AUTO,                                  \
+        "Where on the way in the orbit starts; auto is three pericentres, or the apocentre.")
 // clang-format on
+
+enum { SHAPE_CLOUD, SHAPE_BALL, SHAPE_ELLIPSOID, SHAPE_MESH };
 
 #endif

@@ -15,6 +15,18 @@ typedef struct {
     double compactness;                  // the largest mass / radius^3
 } Census;
 
+// A planet is a single grain that a group orbits. It is no part of the rubble.
+static inline bool is_planet(const Grains *grains, size_t index)
+{
+    return grains->field[FIELD_PLANET] && grains->field[FIELD_PLANET][index] != 0;
+}
+
+static inline double debris_mass(const Grains *grains, size_t index)
+{
+    return is_planet(grains, index) ? 0 : grains->field[FIELD_MASS][index];
+}
+
+// Both leave planets out.
 Census take_census(const Grains *grains);
 double cloud_extent(const Grains *grains);
 

@@ -1,6 +1,7 @@
 #include "sim/clumps.h"
 
 #include "base/memory.h"
+#include "sim/census.h"
 
 typedef struct {
     double mass;
@@ -55,7 +56,7 @@ static void number_by_mass(const uint32_t *label, Clump *list, uint32_t *number,
     for (size_t i = 0; i < grains->count; i++) {
         Clump *clump = &list[label[i]];
         uint32_t rank = (uint32_t)grains->field[FIELD_RANK][i];
-        clump->mass += grains->field[FIELD_MASS][i];
+        clump->mass += debris_mass(grains, i);
         clump->first_rank = rank < clump->first_rank ? rank : clump->first_rank;
     }
     qsort(list, count, sizeof *list, compare_clumps);

@@ -48,6 +48,22 @@ Status sim_find_order(Sim *sim, Error *error)
     return RUBBLE_OK;
 }
 
+Status sim_find_clumps(Sim *sim, size_t wanted, ClumpFacts *facts, Error *error)
+{
+    TRY(sim_survey(sim, error));
+    return describe_clumps(&sim->grains, &sim->forces.cells, sim->findings.survey.clumps, wanted,
+                           sim->params.gravity_G, facts, &sim->findings.totals, error);
+}
+
+Status sim_find_largest(Sim *sim, Error *error)
+{
+    TRY(sim_ready(sim, error));
+    if (!sim->findings.has_largest)
+        TRY(sim_find_clumps(sim, 1, &sim->findings.largest, error));
+    sim->findings.has_largest = true;
+    return RUBBLE_OK;
+}
+
 Status sim_find_field(Sim *sim, Field field, Error *error)
 {
     TRY(sim_ready(sim, error));

@@ -8,6 +8,10 @@
 Status sim_find_potential(Sim *sim, Error *error);
 // Fills sim->order with the index of each grain, in id order.
 Status sim_find_order(Sim *sim, Error *error);
+// Describes the `wanted` most massive clumps, and fills findings.totals.
+Status sim_find_clumps(Sim *sim, size_t wanted, ClumpFacts *facts, Error *error);
+// Fills findings.largest and findings.totals.
+Status sim_find_largest(Sim *sim, Error *error);
 // Brings a field up to date if it is a derived one.
 Status sim_find_field(Sim *sim, Field field, Error *error);
 

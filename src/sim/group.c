@@ -1,7 +1,9 @@
 #include "sim/group.h"
 
 #include "model/sphere.h"
+#include "sim/body.h"
 #include "sim/census.h"
+#include "sim/sizes.h"
 #include "space/scatter.h"
 
 double cloud_fill(const GroupParams *params, int dim)
@@ -9,13 +11,9 @@ double cloud_fill(const GroupParams *params, int dim)
     return !isnan(params->fill) ? params->fill : dim == 2 ? 0.1 : 0.025;
 }
 
-// Inverts the distribution whose density goes as r^-slope.
-static double draw_radius(const GroupParams *params, Random *random)
+static bool is_scattered(const GroupParams *params)
 {
-    double share = random_between(random, 0, 1), power = 1 - params->size_slope;
-    double span = log(params->radius.high / params->radius.low);
-    double rise = power == 0 ? share * span : log1p(share * expm1(power * span)) / power;
-    return fmin(params->radius.low * exp(rise), params->radius.high);
+    return !params->file && params->shape == SHAPE_CLOUD;
 }
 
 static Status give_sizes(Group *group, Random *random, Error *error)
@@ -79,9 +77,14 @@ static void place_body(Group *group, double G)
     Grains *grains = &group->grains;
     Vector centre = grains_mean(grains, FIELD_X), spin = params->spin;
     bool placed = !isnan(params->position.at[0]), turned = vector_length(params->turn) > 0;
+    if (!isnan(params->period))
+        spin.at[2] += 2 * M_PI / params->period;
+    Vector unswirled = spin;
     double extent = params->swirl != 0 && grains->count > 1 ? cloud_extent(grains) : 0;
     if (extent > 0)
         spin.at[2] += params->swirl * sqrt(G * grains_total(grains, FIELD_MASS) / pow(extent, 3));
+    // A cloud's loose grains swirl without turning.
+    Vector own_spin = is_scattered(params) ? unswirled : spin;
     for (size_t i = 0; i < grains->count; i++) {
         Vector offset =
             vector_rotate(vector_subtract(grains_get(grains, FIELD_X, i), centre), params->turn);
@@ -91,25 +94,33 @@ static void place_body(Group *group, double G)
                        vector_add(placed ? params->position : centre, 1, offset));
         velocity = vector_add(velocity, 1, vector_cross(spin, offset));
         grains_put(grains, FIELD_VX, i, vector_add(velocity, 1, params->velocity));
+        Vector turning = vector_rotate(grains_get_axial(grains, FIELD_WX, i), params->turn);
+        grains_put_axial(grains, FIELD_WX, i, vector_add(turning, 1, own_spin));
     }
+    group->spin = spin;
 }
 
 Status group_complete(Group *group, int dim, double G, Random random, const char **key,
                       Error *error)
 {
     Grains *grains = &group->grains;
-    bool scattered = !group->params.file;
+    bool scattered = is_scattered(&group->params);
+    TRY(body_check(&group->params, dim, key, error));
     if (dim == 2)
         TRY(check_plane(&group->params, key, error));
     grains->dim = dim;
+    if (group->params.shape != SHAPE_CLOUD)
+        TRY(body_carve(group, &random, error));
     if (scattered) {
         TRY(grains_reserve(grains, (size_t)group->params.count, error));
         grains->count = (size_t)group->params.count;
     }
     TRY(grains_add_vector(grains, FIELD_X, error));
     TRY(grains_add_vector(grains, FIELD_VX, error));
+    TRY(grains_add_vector(grains, FIELD_WX, error));
     TRY(give_sizes(group, &random, error));
-    if (scattered) {
+    // A lone grain, such as a planet, stands at the origin.
+    if (scattered && (grains->count > 1 || !isnan(group->params.box.at[0]))) {
         Region region = cloud_region(group);
         *key = region.round ? "grains.fill" : "grains.box";
         TRY(scatter(&region, grains->count, grains->field[FIELD_RADIUS], &random,

@@ -31,6 +31,18 @@ static double energy_error(const RunState *state, double potential)
     return scale > 0 ? (held + budget->dissipated - budget->work - budget->initial) / scale : 0;
 }
 
+static double share(double part, double whole)
+{
+    return whole > 0 ? part / whole : 0;
+}
+
+static double axis_ratio(const Figure *figure, int axis)
+{
+    return share(figure->axes.at[axis], figure->axes.at[0]);
+}
+
+#define LARGEST (sim->findings.largest)
+
 // ROW(name, what must be found first, value)
 // clang-format off
 #define VECTOR_MEASURE(ROW, name, finder, vector) \
@@ -56,11 +68,18 @@ static double energy_error(const RunState *state, double potential)
     ROW(contacts, sim_survey, sim->findings.survey.contacts)                                    \
     ROW(max_overlap, sim_survey, sim->findings.survey.max_overlap)                              \
     ROW(clumps, sim_survey, sim->findings.survey.clumps)                                        \
-    ROW(largest_fraction, sim_survey,                                                           \
-        sim->findings.survey.largest_mass / grains_total(&sim->grains, FIELD_MASS))
+    ROW(largest_fraction, sim_find_largest, share(LARGEST.bulk.mass, sim->findings.totals.mass)) \
+    ROW(largest_mass, sim_find_largest, LARGEST.bulk.mass)                                      \
+    ROW(bound_mass, sim_find_largest, sim->findings.totals.bound_mass)                          \
+    ROW(spin_period, sim_find_largest, LARGEST.figure.spin_period)                              \
+    ROW(axis_ratio_b, sim_find_largest, axis_ratio(&LARGEST.figure, 1))                         \
+    ROW(axis_ratio_c, sim_find_largest, axis_ratio(&LARGEST.figure, 2))                         \
+    ROW(bulk_density, sim_find_largest, LARGEST.figure.bulk_density)                            \
+    ROW(porosity, sim_find_largest, LARGEST.figure.porosity)                                    \
+    ROW(contacts_per_grain, sim_find_largest, LARGEST.contacts_per_grain)
 
 #define OTHER_MEASURES(ROW)                                                                     \
-    VECTOR_MEASURE(ROW, largest, sim_survey, sim->findings.survey.largest_centre)               \
+    VECTOR_MEASURE(ROW, largest, sim_find_largest, LARGEST.bulk.centre)                         \
     ROW(impact_speed, NULL, sim->state.tuning.typical_speed)                                    \
     ROW(restitution, NULL, sim->state.tuning.restitution)                                       \
     ROW(contact_time, NULL, sim->state.tuning.hardest.duration)                                 \

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "sim/group.h"
+#include "sim/orbit.h"
 
 // A little under the measured peaks, so that no run that would fit is refused.
 static size_t bytes_a_grain(int dim)
@@ -16,6 +17,9 @@ static Status choose_dim(const Scene *scene, const Params *params, const Group *
 {
     *dim = params->world_dim == UNSET ? 2 : (int)params->world_dim;
     for (const Group *group = groups; group < groups + count; group++) {
+        if (params->world_dim == UNSET &&
+            (group->params.shape == SHAPE_MESH || group->params.size.count == 3))
+            *dim = 3;
         if (group->grains.dim != 3)
             continue;
         if (params->world_dim == 2) {
@@ -128,11 +132,15 @@ Status populate(const Scene *scene, const Params *params, Group *groups, size_t 
         warn_of_missing_radii(scene, &groups[g], warnings);
         Status status = group_complete(&groups[g], grains->dim, params->gravity_G,
                                        random_stream((uint64_t)params->world_seed, g), &key, error);
+        if (status == RUBBLE_OK)
+            status = orbit_launch(groups, g, params->gravity_G, grains, warnings, &key, error);
         if (status != RUBBLE_OK) {
             scene_blame(scene, key, groups[g].label, error);
             return status;
         }
         TRY(give_ids(&groups[g].grains, &next_id, error));
+        groups[g].first = grains->count;
+        groups[g].count = groups[g].grains.count;
         TRY(append(grains, &groups[g].grains, error));
         grains_free(&groups[g].grains);
     }

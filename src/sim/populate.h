@@ -4,11 +4,18 @@
 
 #include "model/grains.h"
 #include "model/scene.h"
+#include "space/mesh.h"
 
 typedef struct {
     const char *label;
     GroupParams params;
     Grains grains; // as read from the group's file, if it has one
+    Mesh mesh;     // the same
+
+    // From populate():
+    size_t first, count; // its place among the joined grains
+    Vector spin;
+    double passage; // how long its orbit takes to show; 0 if it has none
 } Group;
 
 // Completes each group, joins them into `grains`, and frees theirs.

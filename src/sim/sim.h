@@ -4,6 +4,7 @@
 
 #include "forces/forces.h"
 #include "model/scene.h"
+#include "sim/clump_facts.h"
 #include "sim/tuning.h"
 
 // More overlap than a settled pile has, over the smaller radius.
@@ -45,15 +46,15 @@ typedef struct {
     size_t worst[2];             // the pair with the largest overlap over radius
     size_t closest[2];           // the pair whose centres are nearest, over the smaller radius
     double closeness;
-    double largest_mass;
-    Vector largest_centre;
 } Survey;
 
 // What has been worked out about the present state.
 typedef struct {
-    bool has_potential, has_pulls, has_survey, has_loads, has_order;
+    bool has_potential, has_pulls, has_survey, has_loads, has_order, has_largest;
     double potential; // uniform gravity's included
     Survey survey;
+    ClumpFacts largest;
+    ClumpTotals totals;
 } Findings;
 
 typedef struct {

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "sim/edit.h"
+#include "sim/orbit.h"
+#include "sim/settle.h"
 #include "sim/survey.h"
 #include "sim/walls.h"
 
@@ -97,11 +99,31 @@ static Status check_overlaps(Sim *sim, Error *error)
     return RUBBLE_OK;
 }
 
-static Status open_budget(Sim *sim, Error *error)
+static void note_starting_places(Grains *grains)
+{
+    for (size_t i = 0; i < grains->count; i++)
+        grains_put(grains, FIELD_START_X, i, grains_get(grains, FIELD_X, i));
+}
+
+// All that the automatic stiffness depends on is noted before piles settle under it. Where grains
+// fall onto a wall, that includes their starting places.
+static Status ready_grains(Sim *sim, const Group *groups, size_t count, Error *error)
+{
+    note_starting_places(&sim->grains);
+    TRY(surroundings_start(sim, error));
+    sim->state.start = take_census(&sim->grains);
+    TRY(settle_piles(sim, groups, count, error));
+    if (fall_speed(sim, true) == 0)
+        note_starting_places(&sim->grains);
+    return RUBBLE_OK;
+}
+
+static Status open_budget(Sim *sim, double passage, Error *error)
 {
     RunState *state = &sim->state;
-    state->start = take_census(&sim->grains);
     TRY(sim_retune(sim, error));
+    if (passage > 0)
+        state->settling_time = two_digits(state->settling_time + passage);
     state->first_tuning = state->tuning;
     TRY(sim_refresh(sim, error));
     state->budget.initial = state->rates.kinetic +
@@ -122,12 +144,10 @@ Status sim_start(Sim *sim, Group *groups, size_t count, Error *error)
     TRY(populate(&sim->scene, &sim->params, groups, count, grains, &sim->warnings, error));
     TRY(check_sizes(grains, error));
     TRY(sim_assemble(sim, error));
-    for (size_t i = 0; i < grains->count; i++)
-        grains_put(grains, FIELD_START_X, i, grains_get(grains, FIELD_X, i));
-    TRY(surroundings_start(sim, error));
+    TRY(ready_grains(sim, groups, count, error));
     TRY(lay_grid(sim, error));
     TRY(check_overlaps(sim, error));
-    Status status = open_budget(sim, error);
+    Status status = open_budget(sim, longest_passage(groups, count), error);
     if (status == RUBBLE_UNSTABLE) {
         error_prefix(error, "check the units of the grains, k, gamma and G: ");
         return RUBBLE_BAD_INPUT;

@@ -36,17 +36,6 @@ static void survey_pair(void *context, size_t i, size_t j)
     }
 }
 
-static void weigh_largest(const Grains *grains, Survey *survey)
-{
-    Vector moment = {0};
-    for (size_t i = 0; i < grains->count; i++) {
-        double mass = grains->field[FIELD_CLUMP][i] == 0 ? grains->field[FIELD_MASS][i] : 0;
-        survey->largest_mass += mass;
-        moment = vector_add(moment, mass, grains_get(grains, FIELD_X, i));
-    }
-    survey->largest_centre = vector_scale(1 / survey->largest_mass, moment);
-}
-
 Status sim_survey(Sim *sim, Error *error)
 {
     TRY(sim_ready(sim, error));
@@ -57,7 +46,6 @@ Status sim_survey(Sim *sim, Error *error)
     TRY(clumps_begin(&surveying.clumps, sim->grains.count, error));
     cells_visit(&sim->forces.cells, survey_pair, &surveying);
     TRY(clumps_finish(&surveying.clumps, &sim->grains, &surveying.survey.clumps, error));
-    weigh_largest(&sim->grains, &surveying.survey);
     sim->findings.survey = surveying.survey;
     sim->findings.has_survey = true;
     return RUBBLE_OK;

@@ -1,0 +1,12 @@
+// Brings carved piles to rest under their own gravity and the scene's contact law.
+#ifndef SIM_SETTLE_H
+#define SIM_SETTLE_H
+
+#include "sim/populate.h"
+#include "sim/sim.h"
+
+// Takes a run whose grains are as populate() left them, and whose starting census and outset are
+// noted.
+Status settle_piles(Sim *sim, const Group *groups, size_t count, Error *error);
+
+#endif
