@@ -197,18 +197,16 @@ static void apply_fields(const Pass *pass, const Cell *cell, const Tile *tile, T
     const Motion *motion = tile->motion;
     const double *mass = pass->grains->field[FIELD_MASS] + cell->first_block * GRAIN_BLOCK;
     for (size_t place = 0; place < cell->blocks * GRAIN_BLOCK && mass[place] > 0; place++) {
-        Vector position = vector_in(&motion[place].place), push = around->gravity;
+        Vector position = vector_in(&motion[place].place);
         Vector offset = vector_subtract(position, pass->hub);
         tally->lifted -= mass[place] * vector_dot(around->gravity, position);
-        if (vector_dot(offset, offset) < around->reach * around->reach) {
-            Vector turn = vector_cross((Vector){{0, 0, around->spin_up}}, offset);
-            push = vector_add(push, 1, turn);
-            tally->drive += mass[place] * vector_dot(turn, vector_in(&motion[place].velocity));
-            QUAD_AT(((Quad *)tile->torques)[place], 3) = around->spin_up;
-        }
+        if (around->spin_up == 0 || vector_dot(offset, offset) >= around->reach * around->reach)
+            continue;
+        Vector push = vector_cross((Vector){{0, 0, mass[place] * around->spin_up}}, offset);
+        tally->drive += vector_dot(push, vector_in(&motion[place].velocity));
+        QUAD_AT(((Quad *)tile->torques)[place], 3) = around->spin_up;
         FOR_AXES (axis, dim)
-            QUAD_AT(((Quad *)tile->sums)[place * SUM_QUADS(dim)], axis) +=
-                mass[place] * push.at[axis];
+            QUAD_AT(((Quad *)tile->sums)[place * SUM_QUADS(dim)], axis) += push.at[axis];
     }
 }
 
@@ -228,7 +226,8 @@ INLINE Tally evaluate_in(Work *work, int dim)
     if (has_fields(pass->surroundings))
         apply_fields(pass, cell, tile, &tally, dim);
     apply_pull(&pass->pull, cell, tile->sums, dim);
-    finish(&streams, pass->gravity_age, cell, tile->sums, &tally, dim);
+    finish(&streams, pass->gravity_age, &pass->surroundings->gravity, cell, tile->sums, &tally,
+           dim);
     finish_spins(pass, cell, tile->torques, &tally);
     return tally;
 }

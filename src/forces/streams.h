@@ -129,9 +129,9 @@ INLINE void read_sums(const Quad *sums, Lanes components[8], int dim)
 }
 
 // Dissipation is the non-elastic force times the whole step's velocity, not the predicted one that
-// the dashpot saw: that is the work which Verlet's kicks really do.
-INLINE void finish(const Streams *streams, double gravity_age, const Cell *cell, const Quad *sums,
-                   Tally *tally, int dim)
+// the dashpot saw: that is the work which Verlet's kicks really do. `uniform` is gravity, or NULL.
+INLINE void finish(const Streams *streams, double gravity_age, const Vector *uniform,
+                   const Cell *cell, const Quad *sums, Tally *tally, int dim)
 {
     Lanes twice_kinetic = {0}, gain = {0}, jolt = {0};
     size_t first = cell->first_block * GRAIN_BLOCK, count = cell->blocks * GRAIN_BLOCK;
@@ -145,6 +145,8 @@ INLINE void finish(const Streams *streams, double gravity_age, const Cell *cell,
             Lanes a =
                 force[axis] * inverse_mass + (lanes_load(streams->gravity[axis] + i) +
                                               gravity_age * lanes_load(streams->jerk[axis] + i));
+            if (uniform)
+                a += lanes_keep(mass > 0, lanes_all(uniform->at[axis]));
             Lanes v = velocity_lanes(streams, axis, i) +
                       streams->trial.correction * (a - lanes_load(streams->pushed_by[axis] + i));
             lanes_store(streams->next_a[axis] + i, a);

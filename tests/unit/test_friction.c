@@ -170,6 +170,18 @@ static void cohesion_holds_a_spinning_pair_up_to_its_strength(void **state)
     }
 }
 
+static void free_fall_on_a_long_step_is_exact_and_no_blow_up(void **state)
+{
+    (void)state;
+    rubble_sim *sim =
+        started_with(BALL "0,0,3,0,0.001,2\n", SI "gravity.uniform=0 -10; time.dt=0.5");
+    step(sim, 4);
+    assert_near(grain(sim, 0, "y"), -20, 1e-12);
+    assert_near(measure(sim, "potential"), -400, 1e-10);
+    assert_near(measure(sim, "energy_error"), 0, 1e-14);
+    rubble_destroy(sim);
+}
+
 static void walls_are_checked(void **state)
 {
     (void)state;
@@ -196,6 +208,7 @@ int main(void)
         cmocka_unit_test(rolling_resistance_holds_a_ball_up_to_its_slope),
         cmocka_unit_test(twisting_resistance_slows_a_top_steadily),
         cmocka_unit_test(cohesion_holds_a_spinning_pair_up_to_its_strength),
+        cmocka_unit_test(free_fall_on_a_long_step_is_exact_and_no_blow_up),
         cmocka_unit_test(walls_are_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
