@@ -16,6 +16,7 @@ class Settings:
     skin: float = 0.3
     newton: str = "on"
     fix: str = "nve"  # frictionless grains need no spins
+    friction: float = 0
 
     def __str__(self):
         return f"{self.style}, skin {self.skin}, newton {self.newton}"
@@ -58,7 +59,7 @@ class Lammps:
             print("\nVelocities\n", file=file)
             np.savetxt(file, np.column_stack([ids, grains.vector("v", 3), 0 * position]), "%.17g")
 
-    def pair_commands(self, style):
+    def pair_commands(self, style, friction):
         """`granular` is rubble's law when radii are equal. The others match it at one overlap."""
         radius, mass = self.grains["radius"].mean(), self.grains["mass"].mean()
         hertz, overlap, damping = self.k / np.sqrt(radius / 2), 0.02 * radius, 2 * self.gamma / mass
@@ -69,11 +70,12 @@ class Lammps:
             stiffness = self.k * np.sqrt(overlap)
         else:
             stiffness, damping = hertz, damping / np.sqrt(overlap * radius / 2)
-        return f"pair_style {style} {stiffness} NULL {damping} 0 0 0\npair_coeff * *"
+        sliding = f"NULL {friction} 1" if friction else "0 0 0"
+        return f"pair_style {style} {stiffness} NULL {damping} {sliding}\npair_coeff * *"
 
     def commands(self, settings):
         return f"""newton {settings.newton} on
-            {self.pair_commands(settings.style)}
+            {self.pair_commands(settings.style, settings.friction)}
             neighbor {settings.skin} bin
             fix move all {settings.fix}
             """
@@ -98,13 +100,13 @@ class Lammps:
         scale = 1e9 / (steps * self.grains.count)
         return [scale * float(wall) * float(percent) / 100 for wall, percent in loops]
 
-    def fastest(self, steps, skins):
-        """The best style, and then the best skin and newton setting for it."""
+    def fastest(self, steps, skins, style=None):
+        """The best style unless one is given, and then the best skin and newton setting for it."""
 
         def best(trials):
             return trials[np.argmin(self.costs(trials, steps))]
 
-        style = best([Settings(style, skins[0]) for style in STYLES])
+        style = style or best([Settings(name, skins[0]) for name in STYLES])
         return best([replace(style, skin=s, newton=n) for s in skins for n in ("on", "off")])
 
     def contacts_and_forces(self):

@@ -15,6 +15,7 @@ from workloads import WORKLOADS, lattice_ball, packed
 
 TOLERANCE = 1e-3
 SAMPLES = 500
+FRICTION = 0.5
 
 
 def cases(bench):
@@ -65,14 +66,20 @@ def rebound(bench):
         print_table(f"Gravity at every step, against REBOUND {peer.call('version')}", rows(peer))
 
 
-def beside_lammps(bench, engine, workload, target):
-    grains, contacts = state_of(bench, engine), engine.tally("contacts")
+def tuned_lammps(bench, engine, workload, style=None):
+    """LAMMPS with rubble's present state, the steps to time it over, and its best settings."""
+    grains = state_of(bench, engine)
     k, gamma, dt = (engine.get(key) for key in ("contact.k", "contact.gamma", "time.dt"))
     # With no gravity a pile would burst, so LAMMPS gets a step too short for it to move.
     moving = workload is WORKLOADS["collapsing cloud"]
     peer = peer_lammps.Lammps(bench, grains, k, gamma, dt if moving else 1e-6 * dt)
     steps = (64 if moving else 16) * max(1, 20_000 // grains.count)
-    best = peer.fastest(steps, skins=(0.15, 0.3, 0.6, 1.0) if moving else (0.02,))
+    return peer, steps, peer.fastest(steps, (0.15, 0.3, 0.6, 1.0) if moving else (0.02,), style)
+
+
+def beside_lammps(bench, engine, workload, target):
+    peer, steps, best = tuned_lammps(bench, engine, workload)
+    grains, contacts = peer.grains, engine.tally("contacts")
     ours, runs = bench.in_turn(
         lambda: engine.cost(128), lambda: peer.costs([best, best, peer_lammps.DEFAULTS], steps)
     )
@@ -101,6 +108,35 @@ def lammps(bench):
                 yield label | beside_lammps(bench, engine.warm(), workload, {2: 4, 3: 3}[dim])
 
     print_table(f"Gravity every 32 steps, against LAMMPS {peer_lammps.version()}", rows())
+
+
+def beside_rough_lammps(bench, engine, workload):
+    style = peer_lammps.Settings("gran/hertz/history", fix="nve/sphere", friction=FRICTION)
+    peer, steps, best = tuned_lammps(bench, engine, workload, style)
+    contacts = engine.tally("contacts")
+    ours, theirs = bench.in_turn(
+        lambda: engine.cost(128), lambda: min(peer.costs([best] * 2, steps))
+    )
+    return {
+        "rubble, ns": median(ours),
+        "LAMMPS, ns": median(theirs),
+        "Ratio": at_least(ratio(theirs, ours), 1.5),
+        "Its settings": str(best),
+        "Contacts, rubble": f"{contacts:,} to {engine.tally('contacts'):,}",
+        "Contacts, LAMMPS": peer.contacts_and_forces()[0],
+    }
+
+
+def friction(bench):
+    """The same with friction in 3D, against LAMMPS's gran/hertz/history."""
+    keys = {"gravity.every": 32, "contact.model": "hertz-mindlin", "contact.friction": FRICTION}
+
+    def rows():
+        for name, workload in WORKLOADS.items():
+            with Engine(bench, workload(bench, 3, bench.grains), keys) as engine:
+                yield {"Grains": f"3D {name}"} | beside_rough_lammps(bench, engine.warm(), workload)
+
+    print_table(f"With friction, against LAMMPS {peer_lammps.version()}", rows())
 
 
 def dense(bench):

@@ -29,8 +29,9 @@ def load_rows():
     import rows_peers as peers
     import rows_scaling as scaling
 
-    rows = [peers.rebound, peers.lammps, peers.dense, scaling.threads, scaling.million]
-    rows += [scaling.sizes, rows_kernels.kernels, scaling.collapse, scaling.large_collapse]
+    rows = [peers.rebound, peers.lammps, peers.friction, peers.dense, scaling.threads]
+    rows += [scaling.million, scaling.sizes, rows_kernels.kernels]
+    rows += [scaling.collapse, scaling.large_collapse]
     return {row.__name__.replace("_", "-"): row for row in rows}
 
 
