@@ -2,9 +2,11 @@
 #ifndef MODEL_VIEW_KEYS_H
 #define MODEL_VIEW_KEYS_H
 
+#define COLOURING_CHOICES "rock speed pressure clump size origin spin"
+
 // clang-format off
 #define VIEW_KEYS(ROW)                                                                             \
-    ROW(view, colouring, CHOICE, NONE, "rock", ONE_OF("rock speed pressure clump size origin"),    \
+    ROW(view, colouring, CHOICE, NONE, "rock", ONE_OF(COLOURING_CHOICES),                          \
         LIVE | SHOWN, "What the colour of a grain shows; origin is its starting place.")           \
     ROW(view, chains, CHOICE, NONE, "off", ONE_OF("off on"), LIVE | SHOWN,                         \
         "Force chains: a line for each contact that bears more than the mean load.")               \

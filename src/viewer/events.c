@@ -29,6 +29,7 @@ static const struct {
     {SDLK_TAB, ACTION_PANEL, false},
     {SDLK_v, ACTION_RECORD, false},
     {SDLK_p, ACTION_SCREENSHOT, false},
+    {SDLK_u, ACTION_SAVE_CLUMPS, false},
     {SDLK_h, ACTION_HELP, false},
     {SDLK_F1, ACTION_HELP, false},
     {SDLK_q, ACTION_QUIT, false},

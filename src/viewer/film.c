@@ -13,6 +13,7 @@ struct Film {
     Studio *studio;
     Video *video; // NULL once it is finished, or has failed
     Schedule schedule;
+    bool tracing; // there is no video, but the screenshot's trails need the frames
     Frame frame;
     Stage stage;
     Outcome outcome;
@@ -34,9 +35,11 @@ static bool set_up(Film *film, rubble_sim *sim, Message *why)
     film->studio = studio_create(why);
     if (!film->studio || !studio_prepare(film->studio, options->width, options->height, why))
         return false;
+    View view = view_read(sim);
+    film->schedule = schedule_make(sim, options, options->fps, view.of[VIEW_SPEED]);
+    film->tracing = !options->record && view_on(&view, VIEW_TRAILS);
     if (!options->record)
         return true;
-    film->schedule = schedule_make(sim, options, options->fps, view_read(sim).of[VIEW_SPEED]);
     film->video = video_open(options->record, options->width, options->height, options->fps, why);
     return film->video != NULL;
 }
@@ -62,28 +65,36 @@ Outcome film_open(rubble_sim *sim, const PictureOptions *options, Film **film)
 
 double film_next_time(const Film *film)
 {
-    return film->video ? schedule_next_time(&film->schedule) : INFINITY;
+    return film->video || film->tracing ? schedule_next_time(&film->schedule) : INFINITY;
 }
 
-// The picture of the present state, `seconds` of video after the last one.
-static const Pixels *shoot(Film *film, rubble_sim *sim, double seconds, Message *why)
+// Takes in the present state, `seconds` of video after the last one.
+static bool look(Film *film, rubble_sim *sim, const View *view, double seconds)
 {
     Frame *frame = &film->frame;
     Status *status = &frame->status;
-    View view = view_read(sim);
     status->setting = read_setting(sim);
-    status->readings = readings_unread();
     read_clock(&status->readings, sim);
+    if (!cloud_capture(frame->clouds, sim, view, NULL))
+        return false;
+    stage_update(&film->stage, frame, view, NULL, seconds);
+    return true;
+}
+
+static const Pixels *shoot(Film *film, rubble_sim *sim, double seconds, Message *why)
+{
+    Readings *readings = &film->frame.status.readings;
+    View view = view_read(sim);
+    *readings = readings_unread();
     if ((Overlay)view.of[VIEW_OVERLAY] == OVERLAY_FULL || view_on(&view, VIEW_FOLLOW)) {
-        read_implied(&status->readings, sim);
-        read_costly(&status->readings, sim);
+        read_implied(readings, sim);
+        read_costly(readings, sim);
     }
-    if (!cloud_capture(frame->clouds, sim, &view, NULL)) {
+    if (!look(film, sim, &view, seconds)) {
         message_write(why, "there is no memory left to draw the grains");
         return NULL;
     }
-    stage_update(&film->stage, frame, &view, NULL, seconds);
-    Shot shot = {frame, &view, &film->stage};
+    Shot shot = {&film->frame, &view, &film->stage};
     return studio_picture(film->studio, &shot, film->options.width, film->options.height, why);
 }
 
@@ -111,6 +122,11 @@ static void take_frames(Film *film, rubble_sim *sim, bool at_end)
 void film_capture(Film *film, rubble_sim *sim)
 {
     take_frames(film, sim, false);
+    if (film->tracing && schedule_take(&film->schedule, sim, false)) {
+        View view = view_read(sim);
+        look(film, sim, &view, 0);
+        film->stage.camera.placed = false;
+    }
 }
 
 Outcome film_close(Film *film, rubble_sim *sim, bool complete)

@@ -132,6 +132,9 @@ static void draw(Window *window)
     Lab *lab = &window->lab;
     double now = wall_seconds();
     double interval = 1 / (window->screen.in_software ? MOST_FRAMES_IN_SOFTWARE : MOST_FRAMES);
+    // A pass draws before it acts, so what a move of the pointer does shows only in the next.
+    if (ui_moved(&lab->ui))
+        pass(window);
     // While a video is made the camera keeps the video's time.
     bool filming = lab->recording && !lab->frame->status.paused;
     double seconds = window->easing && !filming ? fmin(now - window->drawn_at, 0.25) : 0;
@@ -196,10 +199,7 @@ static Outcome finish(Window *window)
 static bool start_recording(Window *window)
 {
     PictureOptions options = options_resolve(window->options);
-    Runner *runner = &window->runner;
-    runner->recording = true;
-    runner->schedule =
-        schedule_make(runner->sim, &options, options.fps, runner->wishes.view.of[VIEW_SPEED]);
+    runner_record(&window->runner, &options, options.fps);
     return recorder_start(&window->recorder, options.record, options.width, options.height,
                           options.fps);
 }
@@ -225,6 +225,8 @@ static Outcome run(Window *window, const Driver *driver)
         return failure(&(Message){"cannot start the physics thread; close some programs"});
     }
     show(window, driver);
+    // The step in hand may take a while.
+    SDL_HideWindow(window->screen.window);
     link_close(lab->link);
     pthread_join(thread, NULL);
     return finish(window);

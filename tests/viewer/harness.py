@@ -13,7 +13,7 @@ import unittest
 import numpy
 
 RUBBLE = os.environ["RUBBLE"]
-PATIENCE = 60
+PATIENCE = float(os.environ.get("RUBBLE_TEST_PATIENCE", "60"))  # seconds
 
 # Two grains at rest with nothing acting on them, seen at 20 pixels a metre in a window 720 high.
 STILL_GRAINS = "x,y,radius,mass,id\n-6,0,2,1,7\n6,0,2,1,8\n"
@@ -257,6 +257,7 @@ class WindowCase(ProgramCase):
         self.move(text.x + text.width / 2, text.y + text.height / 2, "click", 1)
 
     def drag(self, start, end, button=1, release=True):
+        self.addCleanup(self.xdotool, "mouseup", button)
         self.move(*start, "mousedown", button)
         self.move(*end, *(("mouseup", button) if release else ()))
 

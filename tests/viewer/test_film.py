@@ -34,6 +34,17 @@ class FilmTest(ProgramCase):
             self.run_rubble(f"{SMALL} --steps {steps} --record a.mp4 --fps 10 --duration 1")
             self.assertEqual(probe(self.folder / "a.mp4")["nb_read_frames"], "10")
 
+    def test_a_short_run_fills_a_second(self):
+        self.run_rubble(f"{SMALL} --steps 20 --record a.mp4")
+        self.assertEqual(probe(self.folder / "a.mp4")["nb_read_frames"], "30")
+
+    def test_a_screenshot_alone_has_trails(self):
+        lit = []
+        for trails in ("off", "on"):
+            self.run_rubble(f"run orbit --until 100 --set view.trails={trails} --screenshot a.png")
+            lit.append((decode(self.folder / "a.png")[0, :, 300:, 2] > 120).sum())
+        self.assertGreater(lit[1], lit[0] + 500)
+
     def test_frames_are_even_in_time_though_the_step_changes(self):
         # One grain at 10 m/h for 2 h, at 10 pixels a metre, with y upwards.
         self.write("one.csv", "x,y,vx,radius\n-10,3,10,1\n")
@@ -117,6 +128,18 @@ class FilmTest(ProgramCase):
             red, _, blue = decode(self.folder / "a.png")[0, 31, 31]
             seen.append("slow" if blue > red else "fast")
         self.assertEqual(seen, ["slow", "fast"])
+
+    def test_a_wall_is_drawn_where_it_stands(self):
+        for dim, normal in [(2, "0 1 0"), (3, "0 0 1")]:
+            wall = f"[wall floor]\nnormal = {normal}\npoint = {normal.replace('1', '-5')}\n"
+            self.write("wall.ini", (self.folder / self.still_scene()).read_text() + wall)
+            self.run_rubble(
+                f"run wall.ini --dim {dim} --steps 0 --size 340x340 --screenshot a.png "
+                "--set view.overlay=none --set view.pitch=0"
+            )
+            # Seen edge on, 5 m below the middle, at 10 pixels a metre.
+            below_grains = decode(self.folder / "a.png")[0, 200:, :, 0].sum(axis=1)
+            self.assertAlmostEqual(200 + below_grains.argmax(), 220, delta=2 if dim == 2 else 6)
 
     def test_any_file_name_stays_a_file_name(self):
         for name in ("-y a;b %d.mp4", "pipe:1.webm"):

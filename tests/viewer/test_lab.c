@@ -48,11 +48,13 @@ static void no_text_is_cut_or_overlapped_from_800x600_to_4k(void **state)
     fixture_play(fixture, 10, 200);
     lab->recording = true;
     lab->picked_row = 5;
-    for (int mode = 0; mode < 18; mode++) {
-        lab->tab = (Tab)(mode % 3);
-        lab->tool = (Tool)(mode / 3 % 3);
+    for (int mode = 0; mode < 24; mode++) {
+        lab->tab = (Tab)(mode % 4);
+        lab->tool = (Tool)(mode / 4 % 3);
         lab_act(lab, ACTION_COLOURING);
-        if (mode == 9)
+        if (mode == 7)
+            link_send(lab->link, COMMAND_SET, "contact.model", "hertz-mindlin", 0);
+        if (mode == 12)
             lab_act(lab, ACTION_COMPARE);
         for (size_t size = 0; size < COUNT_OF(sizes); size++) {
             float scale = lab_scale(&lab->view, sizes[size][0], sizes[size][1], 1);
@@ -83,10 +85,15 @@ static void every_live_parameter_has_a_row(void **state)
     (void)state;
     Fixture *fixture = fixture_create(20, 2);
     const char *key;
-    for (size_t index = 0; (key = rubble_key_name(index)); index++)
+    for (size_t index = 0; (key = rubble_key_name(index)); index++) {
+        bool hertz = word_index("contact.material contact.young contact.restitution", key) >= 0;
+        link_send(fixture->lab.link, COMMAND_SET, "contact.model",
+                  hertz ? "hertz-mindlin" : "kelvin-voigt", 0);
+        fixture_settle(fixture);
         if (!strcmp(rubble_key_info(fixture->runner.sim, key, "live"), "yes") &&
             strncmp(key, "view.", 5) != 0 && strncmp(key, "hand.", 5) != 0)
             find_text(fixture, strrchr(key, '.') + 1);
+    }
     fixture_destroy(fixture);
 }
 

@@ -50,6 +50,37 @@ class LaboratoryTest(WindowCase):
         self.assertEqual((summary["steps"], summary["integrator"]), (2, "rk4"))
         self.assertIn("z", self.grains("end.csv")[0])
 
+    def test_under_hertz_mindlin_the_arrows_change_modulus_and_restitution(self):
+        self.open_paused("-n 100 --set contact.young=1e6 --set contact.restitution=0.64")
+        self.click("hertz-mindlin")
+        self.find("young")
+        self.wait_gone("gamma")
+        self.keys("Up Right")
+        self.wait_reading("modulus", lambda modulus: modulus == 1.5e6)
+        self.wait_reading("restitution", lambda restitution: restitution == 0.512)
+        self.quit()
+
+    def test_the_friction_slider_goes_back_to_zero(self):
+        self.open_paused("-n 100")
+        middle, left = self.beside("friction", 106, 22), self.beside("friction", 2, 22)
+        self.move(*middle, "click", 1)
+        self.wait_reading("friction", lambda friction: 0.45 < friction < 0.55)
+        self.move(*left, "click", 1)
+        self.wait_reading("friction", lambda friction: friction == 0)
+        self.quit()
+
+    def test_the_body_tab_measures_the_largest_clump(self):
+        scene = self.still_scene()
+        self.write("still.csv", "x,y,radius,mass\n0,0,1,3\n1.999,0,1,4\n9,0,1,5\n")
+        self.open_paused(f"{scene} --set view.panel=on")
+        self.keys("r")
+        self.click("Body")
+        self.wait_reading("mass", lambda mass: mass == 7)
+        self.assertEqual(self.reading("contacts a grain"), 1)
+        self.click("Save a table of all clumps")
+        self.assertEqual(len(self.saved("still-001.clumps.csv").read_text().splitlines()), 3)
+        self.quit()
+
     def test_plots_are_labelled_and_mark_a_change(self):
         self.open("-n 100")
         self.click("Plots")
@@ -139,7 +170,7 @@ class LaboratoryTest(WindowCase):
         self.open_paused(f"{self.still_scene()} --json --save end.csv")
         self.click("Throw")
         self.drag((340, 540), (420, 480), release=False)
-        self.find(".* m/h")
+        self.assertEqual(self.reading("speed of the throw"), 5)
         self.xdotool("mouseup", 1)
         self.wait_reading("grains", lambda count: count == 3)
         summary = self.quit()
@@ -154,10 +185,10 @@ class LaboratoryTest(WindowCase):
 
     def test_playing_on_after_a_rewind_repeats_the_same_bits(self):
         self.open("-n 100 --steps 3000 --set view.speed=2 --save window.csv")
-        self.wait_reading("steps", lambda steps: steps > 300)
+        self.wait_reading("steps", lambda steps: steps > 600)
         self.pause()
         steps = self.reading("steps")
-        self.drag(self.timeline(0.3), self.timeline(0.02))
+        self.drag(self.timeline(0.3), self.timeline(0.01))
         self.wait_reading("steps", lambda now: now < steps)
         self.keys("plus plus plus space")
         self.finish()

@@ -11,8 +11,7 @@ static void a_slow_window_is_given_every_frame_of_a_video(void **state)
     Runner *runner = &fixture->runner;
     Lab *lab = &fixture->lab;
     PictureOptions options = {.duration = 2, .end_time = 0.59, .end_steps = -1};
-    runner->schedule = schedule_make(runner->sim, &options, 30, 1);
-    runner->recording = runner->touched = true;
+    runner_record(runner, &options, 30);
     runner_greet(runner);
     lab->view.of[VIEW_SPEED] = 512;
     pthread_t thread;

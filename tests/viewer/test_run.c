@@ -45,6 +45,24 @@ static void a_rewind_replays_the_edits_ahead_until_one_branches_it(void **state)
     fixture_destroy(fixture);
 }
 
+static void a_branch_in_the_middle_of_a_pull_lets_the_grain_go(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(20, 2);
+    send(fixture, COMMAND_GRAB, NULL, NULL, 3);
+    fixture_play(fixture, 10, 100);
+    send(fixture, COMMAND_SET, "hand.grain", "none", 0);
+    double end = measure(fixture->runner.sim, "time");
+    send(fixture, COMMAND_SEEK, NULL, NULL, end / 2);
+    // Threads leave the physics alone, so they branch nothing.
+    send(fixture, COMMAND_SET, "world.threads", "1", 0);
+    assert_near(fixture->lab.frame->status.last_time, end, 0);
+    assert_string_equal(rubble_get(fixture->runner.sim, "hand.grain"), "3");
+    send(fixture, COMMAND_STIFFEN, NULL, NULL, 2);
+    assert_string_equal(rubble_get(fixture->runner.sim, "hand.grain"), "none");
+    fixture_destroy(fixture);
+}
+
 static void stops_keep_to_the_budget_and_cover_the_run(void **state)
 {
     (void)state;
@@ -131,6 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rewind_replays_the_edits_ahead_until_one_branches_it),
+        cmocka_unit_test(a_branch_in_the_middle_of_a_pull_lets_the_grain_go),
         cmocka_unit_test(stops_keep_to_the_budget_and_cover_the_run),
         cmocka_unit_test(a_long_history_still_starts_at_the_start),
         cmocka_unit_test(each_side_of_the_split_is_the_run_that_its_integrator_makes),

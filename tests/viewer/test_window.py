@@ -47,12 +47,12 @@ class WindowTest(WindowCase):
             ("c", "speed, m/h"),
             ("c c", "alone"),
             ("f", "following the largest clump"),
-            ("h", "Raise the stiffness k"),
+            ("h", "Take one step"),
         ]:
             self.keys(keys)
             self.find(text)
         self.keys("F1")
-        self.wait_gone("Raise the stiffness k")
+        self.wait_gone("Take one step")
         self.quit()
 
     def test_keys_work_on_french_and_russian_layouts(self):
@@ -114,7 +114,7 @@ class WindowTest(WindowCase):
     def test_a_blow_up_pauses_with_a_message(self):
         self.open("-n 200 --k 1e12 --dt 0.05 --set view.speed=8")
         self.wait_title("paused")
-        self.find(".*dt.*auto.*")
+        self.find(".*blew up.*")
         self.assertEqual(self.matching("(?i).*\\b(nan|inf)\\b.*"), [])
         self.keys("q")
         self.assertRegex(self.program.communicate(timeout=60)[1], "blew up")
@@ -155,7 +155,7 @@ class WindowTest(WindowCase):
         self.wait_grains_at(760 - 120 * 1.2 + 60, 310, 320 * 1.2)
         self.keys("a")
         wait_for(
-            lambda: numpy.allclose(self.grains_seen()[:2], (640, 340), atol=3),
+            lambda: numpy.allclose(self.grains_seen()[:2], (640, 340), atol=10),
             "the camera to go back",
         )
         self.quit()

@@ -7,7 +7,7 @@ const float SUN[3] = {-0.68f, 0.50f, 0.536f};
 
 // These are chosen for the look.
 static const float REACH = 1.5f;           // of the grid, in radii of the action
-static const float FINEST_CELL = 2.8f;     // in mean radii
+static const float FINEST_CELL = 2.8f;     // in typical radii
 static const float PACKED = 0.6f;          // the fill of a settled pile
 static const float SOLID_DIMMING = 2.2f;   // by one full cell, in 3D
 static const float FLAT_DIMMING = 1.7f;    // by a full path of the action's radius, in 2D
@@ -19,8 +19,8 @@ static const LightCell *locate(const Light *light, const float *place, float sun
     float from[3] = {place[0] - light->centre[0], place[1] - light->centre[1],
                      place[2] - light->centre[2]};
     int index = 0;
-    part[2] = 0;
-    for (int axis = light->dim - 1; axis >= 0; axis--) {
+    part[0] = part[1] = part[2] = 0;
+    for (int axis = light->dim == 3 ? 2 : 1; axis >= 0; axis--) {
         float at = dot3(from, light->axes[axis]) + (float)(light->side - 1) / 2;
         // Shadows reach on past the far side of the grid.
         if (axis == 0 && sunward > 0)
@@ -83,7 +83,7 @@ static void shine(Light *light, int rows, float dimming)
 void light_cast(Light *light, const Cloud *cloud, const Lens *lens, int dim)
 {
     float radius = (float)cloud->focus.radius;
-    float cell = fmaxf(FINEST_CELL * cloud->mean_radius, 2 * REACH * radius / (LIGHT_CELLS - 6));
+    float cell = fmaxf(FINEST_CELL * cloud->typical_radius, 2 * REACH * radius / (LIGHT_CELLS - 6));
     // An even side keeps the cells in place as the grid grows.
     light->side = 2 * (int)clampf(REACH * radius / cell + 3, 3, LIGHT_CELLS / 2.0f);
     light->dim = dim;

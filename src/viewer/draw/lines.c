@@ -96,7 +96,7 @@ static float least_load(const Cloud *cloud, const Lens *lens)
 void chains_draw(Canvas *canvas, const Cloud *cloud, const Lens *lens)
 {
     float least = least_load(cloud, lens), deep = (float)cloud->focus.radius;
-    float grain = cloud->mean_radius * lens->scale;
+    float grain = cloud->typical_radius * lens->scale;
     for (size_t index = 0; index < cloud->chain_count; index++) {
         const float *chain = cloud->chains + index * CHAIN_FLOATS;
         float load = chain[CHAIN_FORCE] / cloud->mean_force;

@@ -32,15 +32,24 @@ static void draw_readings(Canvas *canvas, const Frame *frame, Box box,
     const Status *status = &frame->status;
     const Units *units = &status->setting.units;
     const double *of = status->readings.of;
-    Box rows = card(canvas, box, frames_per_second ? 11 : 9);
+    const Setting *setting = &status->setting;
+    Box rows =
+        card(canvas, box, (frames_per_second ? 11 : 9) - setting->hertz + (setting->friction > 0));
     overlay_row(canvas, &rows, "integrator", label("%s", status->readings.rk4 ? "RK4" : "Verlet"));
     overlay_row(canvas, &rows, "dt", quantity_label(of[READ_DT], units->time));
-    overlay_row(canvas, &rows, "k", quantity_label(of[READ_K], units->k.text));
-    overlay_row(canvas, &rows, "gamma", quantity_label(of[READ_GAMMA], units->gamma.text));
-    overlay_row(canvas, &rows, "restitution",
-                isnan(of[READ_RESTITUTION]) ? number_label(NAN)
-                                            : label("%.2f at %.2g %s", of[READ_RESTITUTION],
-                                                    of[READ_IMPACT_SPEED], units->speed));
+    if (setting->hertz)
+        overlay_row(canvas, &rows, "modulus", quantity_label(setting->young, units->pressure));
+    else {
+        overlay_row(canvas, &rows, "k", quantity_label(of[READ_K], units->k.text));
+        overlay_row(canvas, &rows, "gamma", quantity_label(of[READ_GAMMA], units->gamma.text));
+    }
+    if (setting->friction > 0)
+        overlay_row(canvas, &rows, "friction", number_label(setting->friction));
+    overlay_row(
+        canvas, &rows, "restitution",
+        setting->hertz || isnan(of[READ_RESTITUTION])
+            ? number_label(of[READ_RESTITUTION])
+            : label("%.2f at %.2g %s", of[READ_RESTITUTION], of[READ_IMPACT_SPEED], units->speed));
     overlay_row(canvas, &rows, "largest overlap", percent_label(of[READ_MAX_OVERLAP]));
     overlay_row(canvas, &rows, "energy error", number_label(of[READ_ENERGY_ERROR]));
     overlay_row(canvas, &rows, "grains", count_label((double)frame->clouds->count));
@@ -114,6 +123,7 @@ static void draw_legend(Canvas *canvas, const Frame *frame, const Stage *stage, 
     const Units *units = &frame->status.setting.units;
     const Label titles[COLOURINGS] = {[BY_SPEED] = label("speed, %s", units->speed),
                                       [BY_PRESSURE] = label("pressure, %s", units->pressure),
+                                      [BY_SPIN] = label("spin, %s", units->spin),
                                       [BY_CLUMP] = label("clump"),
                                       [BY_SIZE] = label("radius, %s", units->length),
                                       [BY_ORIGIN] =

@@ -27,9 +27,9 @@ Colour colour_faded(Colour colour, float opacity)
 
 Colour scale_colour(Colouring colouring, float place)
 {
-    const Colour *stops = colouring == BY_ROCK                                ? rocks
-                          : colouring == BY_SPEED || colouring == BY_PRESSURE ? plasma
-                                                                              : viridis;
+    const Colour *stops = colouring == BY_ROCK                             ? rocks
+                          : colouring == BY_SIZE || colouring == BY_ORIGIN ? viridis
+                                                                           : plasma;
     float along = clampf(place, 0, 0.9999f) * (STOPS - 1);
     int stop = (int)along;
     return colour_mix(stops[stop], stops[stop + 1], along - (float)stop);

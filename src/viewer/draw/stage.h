@@ -32,6 +32,7 @@ Box stage_side(const Frame *frame, Box box, int side);
 // Keeps about `span` of simulated time.
 void trails_update(Trails *trails, const Cloud *cloud, double time, double span);
 void trails_draw(Canvas *canvas, const Trails *trails, const Cloud *cloud, const Lens *lens);
+void walls_draw(Canvas *canvas, const Setting *setting, const Cloud *cloud, const Lens *lens);
 void chains_draw(Canvas *canvas, const Cloud *cloud, const Lens *lens);
 
 #endif

@@ -185,7 +185,10 @@ static void draw_side(Studio *studio, const Shot *shot, const Surface *surface, 
 
     Lens lens = lens_make(camera, frame, shot->view, box);
     canvas_clear(&studio->lines);
-    add_stars(&studio->lines, box);
+    // A scene with walls is not in space.
+    if (!frame->status.setting.wall_count)
+        add_stars(&studio->lines, box);
+    walls_draw(&studio->lines, &frame->status.setting, cloud, &lens);
 
     painter_paint(&studio->painter, &studio->lines, surface);
 

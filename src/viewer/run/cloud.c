@@ -5,12 +5,15 @@
 
 #include "viewer/run/readings.h"
 
+static const double PLANET = 1000; // typical radii
+
 static const struct {
     const char *fields;
     size_t count;
 } value_fields[COLOURINGS] = {
-    [BY_ROCK] = {"", 0},        [BY_SPEED] = {" vx vy vz", 3}, [BY_PRESSURE] = {" pressure", 1},
-    [BY_CLUMP] = {" clump", 1}, [BY_SIZE] = {" radius", 1},    [BY_ORIGIN] = {" x0 y0 z0", 3}};
+    [BY_ROCK] = {"", 0},           [BY_SPEED] = {" vx vy vz", 3}, [BY_PRESSURE] = {" pressure", 1},
+    [BY_CLUMP] = {" clump", 1},    [BY_SIZE] = {" radius", 1},    [BY_SPIN] = {" wx wy wz", 3},
+    [BY_ORIGIN] = {" x0 y0 z0", 3}};
 
 static void take_samples(Cloud *cloud)
 {
@@ -19,18 +22,25 @@ static void take_samples(Cloud *cloud)
         shift++;
     cloud->sample_count = ((cloud->count - 1) >> shift) + 1;
     memset(cloud->samples, 0, sizeof cloud->samples);
-    double radii = 0, cubes = 0;
     for (size_t index = 0; index < cloud->count; index++) {
-        const float *grain = cloud_grain(cloud, index);
-        uint32_t row = (uint32_t)grain[GRAIN_ROW];
+        uint32_t row = (uint32_t)cloud_grain(cloud, index)[GRAIN_ROW];
         if (!(row & ((1U << shift) - 1)) && row >> shift < cloud->sample_count)
             cloud->samples[row >> shift] = (uint32_t)index;
-        double radius = grain[GRAIN_RADIUS];
-        radii += radius;
-        cubes += radius * radius * radius;
     }
-    cloud->mean_radius = (float)(radii / cloud->count);
-    cloud->cubes = cubes;
+}
+
+// A planet among the grains is left out.
+static void find_sizes(Cloud *cloud)
+{
+    float radii[CLOUD_SAMPLES] = {0};
+    for (size_t index = 0; index < cloud->sample_count; index++)
+        radii[index] = cloud_sample(cloud, index)[GRAIN_RADIUS];
+    cloud->typical_radius = quantile(radii, cloud->sample_count, 0.5);
+    cloud->cubes = 0;
+    for (size_t index = 0; index < cloud->count; index++) {
+        double radius = cloud_grain(cloud, index)[GRAIN_RADIUS];
+        cloud->cubes += radius < PLANET * cloud->typical_radius ? radius * radius * radius : 0;
+    }
 }
 
 // Replaces a vector by its distance from `from`.
@@ -96,7 +106,7 @@ static bool read_values(Cloud *cloud)
         return true;
     if (cloud->colouring == BY_CLUMP)
         return name_clumps(cloud);
-    if (cloud->colouring == BY_SPEED)
+    if (cloud->colouring == BY_SPEED || cloud->colouring == BY_SPIN)
         reduce_to_lengths(cloud, (float[3]){0});
     if (cloud->colouring == BY_ORIGIN)
         reduce_to_starting_distances(cloud);
@@ -134,6 +144,7 @@ static bool read_grains(Cloud *cloud, rubble_sim *sim, const double origin[3])
         rubble_read_floats(sim, fields.text, cloud->origin, cloud->grains, cloud->count))
         return false;
     take_samples(cloud);
+    find_sizes(cloud);
     cloud->focus = focus_on_action(cloud);
     return true;
 }

@@ -28,7 +28,7 @@ typedef struct {
     size_t sample_count;
     Colouring colouring;
     float low, high; // the values at the ends of the colour scale
-    float mean_radius;
+    float typical_radius;
     double cubes; // the sum of radius^3
     Focus focus;
 } Cloud;

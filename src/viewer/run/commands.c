@@ -17,19 +17,40 @@ static void lacks_memory(Runner *runner)
                 "there is no memory for a second run; use fewer grains");
 }
 
+// Not so of a key that leaves the physics alone, or that had the value already.
+static bool has_just_changed(rubble_sim *sim, const char *key)
+{
+    double now = measure(sim, "time"), half_step = measure(sim, "dt") / 2, time;
+    const char *changed;
+    for (size_t index = 0; (changed = rubble_change(sim, index, &time)); index++)
+        if (fabs(time - now) < half_step && !strcmp(changed, key))
+            return true;
+    return false;
+}
+
+static bool set_on_both(Runner *runner, const char *key, const char *value)
+{
+    if (!succeeds(runner, runner->sim, rubble_set(runner->sim, key, value)))
+        return false;
+    if (runner->twin.sim &&
+        (!strcmp(key, "time.integrator") || rubble_set(runner->twin.sim, key, value)))
+        twin_split(&runner->twin, runner->sim);
+    return true;
+}
+
 // An edit branches the run, so what lay ahead of a rewind goes.
 static void edit(Runner *runner, const char *key, const char *value)
 {
-    if (!succeeds(runner, runner->sim, rubble_set(runner->sim, key, value)))
+    if (!set_on_both(runner, key, value) || !has_just_changed(runner->sim, key))
         return;
     double now = measure(runner->sim, "time");
+    // That may be the end of a pull, and the grain would be held for ever.
+    if (now < runner->status.last_time && strcmp(key, "hand.grain") != 0)
+        set_on_both(runner, "hand.grain", "none");
     rewind_drop_after(&runner->rewind, now);
     history_drop_after(&runner->status.history, now);
     runner->status.last_time = now;
     runner->unmeasured = true;
-    if (runner->twin.sim &&
-        (!strcmp(key, "time.integrator") || rubble_set(runner->twin.sim, key, value)))
-        twin_split(&runner->twin, runner->sim);
 }
 
 static void multiply(Runner *runner, const char *key, double factor)
@@ -37,6 +58,18 @@ static void multiply(Runner *runner, const char *key, double factor)
     // Zero cannot be raised by a factor, so it goes back to the automatic value.
     double value = key_number(runner->sim, key);
     edit(runner, key, value == 0 && factor > 1 ? "auto" : label("%.6g", value * factor).text);
+}
+
+static void damp(Runner *runner, double factor)
+{
+    if (!read_setting(runner->sim).hertz) {
+        multiply(runner, "contact.gamma", factor);
+        return;
+    }
+    // Light damping goes as the logarithm of the restitution, which at 1 no factor would move.
+    double restitution =
+        fmin(key_number(runner->sim, "contact.restitution"), factor > 1 ? 0.98 : 1);
+    edit(runner, "contact.restitution", label("%.6g", fmax(0.01, pow(restitution, factor))).text);
 }
 
 static void grab(Runner *runner, size_t row)
@@ -115,14 +148,6 @@ static void compare(Runner *runner)
     runner->unmeasured = true;
 }
 
-static void record(Runner *runner, int fps)
-{
-    runner->recording = fps > 0;
-    if (runner->recording)
-        runner->schedule = schedule_make(runner->sim, &(PictureOptions){0}, fps,
-                                         runner->wishes.view.of[VIEW_SPEED]);
-}
-
 void runner_obey(Runner *runner, const Command *command)
 {
     Status *status = &runner->status;
@@ -137,8 +162,12 @@ void runner_obey(Runner *runner, const Command *command)
     case COMMAND_SET:
         edit(runner, command->key.text, command->text);
         break;
-    case COMMAND_MULTIPLY:
-        multiply(runner, command->key.text, command->number);
+    case COMMAND_STIFFEN:
+        multiply(runner, read_setting(runner->sim).hertz ? "contact.young" : "contact.k",
+                 command->number);
+        break;
+    case COMMAND_DAMP:
+        damp(runner, command->number);
         break;
     case COMMAND_SWITCH_INTEGRATOR:
         read_clock(&status->readings, runner->sim);
@@ -173,7 +202,7 @@ void runner_obey(Runner *runner, const Command *command)
         compare(runner);
         break;
     case COMMAND_RECORD:
-        record(runner, (int)command->number);
+        runner_record(runner, NULL, (int)command->number);
         break;
     }
 }

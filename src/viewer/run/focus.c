@@ -13,9 +13,9 @@ float quantile(float *values, size_t count, double share)
         float pivot = values[wanted];
         ptrdiff_t left = low, right = high;
         while (left <= right) {
-            while (values[left] < pivot)
+            while (left < high && values[left] < pivot)
                 left++;
-            while (pivot < values[right])
+            while (right > low && pivot < values[right])
                 right--;
             if (left <= right) {
                 float kept = values[left];
@@ -32,7 +32,7 @@ float quantile(float *values, size_t count, double share)
 // Fills `reaches` with each sample's far side from `centre`, and returns how far the action goes.
 static float reach_from(const Cloud *cloud, const double centre[3], float *reaches)
 {
-    float sorted[CLOUD_SAMPLES], farthest = 0;
+    float sorted[CLOUD_SAMPLES] = {0}, farthest = 0;
     for (size_t index = 0; index < cloud->sample_count; index++) {
         const float *grain = cloud_sample(cloud, index);
         double x = grain[0] - centre[0], y = grain[1] - centre[1], z = grain[2] - centre[2];
@@ -44,7 +44,7 @@ static float reach_from(const Cloud *cloud, const double centre[3], float *reach
 
 Focus focus_on_action(const Cloud *cloud)
 {
-    float values[CLOUD_SAMPLES];
+    float values[CLOUD_SAMPLES] = {0};
     double median[3];
     if (!cloud->sample_count)
         return (Focus){.radius = 1};
@@ -62,7 +62,7 @@ Focus focus_on_action(const Cloud *cloud)
         // A boulder among the samples does not stand for others like it.
         double radius =
             fminf(grain[GRAIN_RADIUS],
-                  cloud->count > cloud->sample_count ? 2 * cloud->mean_radius : INFINITY);
+                  cloud->count > cloud->sample_count ? 2 * cloud->typical_radius : INFINITY);
         double weight = values[index] <= reach ? radius * radius * radius : 0;
         volume += weight;
         for (int axis = 0; axis < 3; axis++)

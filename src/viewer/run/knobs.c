@@ -18,26 +18,58 @@ static double bound(rubble_sim *sim, const char *key, const char *name, double o
     return *text.text ? strtod(text.text, NULL) : otherwise;
 }
 
-static void range_slider(Knob *knob)
+static double natural_gravity(rubble_sim *sim)
 {
-    double min = knob->min, max = knob->max;
-    double times = knob->whole ? WHOLE_REACH : SLIDER_REACH;
-    bool narrow = min > 0 ? max <= times * min : max - min <= times;
-    knob->logarithmic = !narrow && min >= 0 && (knob->value > 0 || min > 0);
-    if (knob->logarithmic) {
-        double middle = knob->value > 0 ? knob->value : min;
-        knob->low = fmax(min, middle / times);
-        knob->high = fmin(max, middle * times);
-    } else {
-        double reach = fmax(1, 2 * fabs(knob->value));
-        knob->low = narrow ? min : fmax(min, -reach);
-        knob->high = narrow ? max : fmin(max, reach);
-    }
+    rubble_sim *plain = rubble_create();
+    bool made = plain && !rubble_set(plain, "world.units", rubble_get(sim, "world.units"));
+    double G = made ? key_number(plain, "gravity.G") : 0;
+    rubble_destroy(plain);
+    return G;
+}
+
+// A value worth trying, for a key that starts at 0 and has a dimension; otherwise 0.
+static double telling_value(rubble_sim *sim, const char *key)
+{
+    double grain[2], speed = measure(sim, "impact_speed");
+    if (rubble_read_grain(sim, 0, "mass radius", grain))
+        return 0;
+    double density = grain[0] / (4 * M_PI / 3 * pow(grain[1], 3));
+    if (!strcmp(key, "gravity.G"))
+        return natural_gravity(sim);
+    if (!strcmp(key, "contact.gamma"))
+        return grain[0] / measure(sim, "contact_time");
+    // A stress that is felt beside that of an impact, and a pace that nears the spin limit in time.
+    if (!strcmp(key, "contact.cohesion"))
+        return 0.1 * density * speed * speed;
+    if (!strcmp(key, "drive.spin_up"))
+        return sqrt(key_number(sim, "gravity.G") * density) / key_number(sim, "time.until");
+    return 0;
+}
+
+static void range_slider(Knob *knob, rubble_sim *sim)
+{
+    double min = knob->min, max = knob->max, times = knob->whole ? WHOLE_REACH : SLIDER_REACH;
+    double middle = knob->value > 0 ? knob->value : fmax(min, telling_value(sim, knob->key.text));
+    bool narrow = min > 0 ? max <= times * min : max - min <= 2;
+    bool coefficient = min == 0 && max <= SLIDER_REACH;
+    knob->logarithmic = !narrow && !coefficient && middle > 0;
+    knob->off_at_left =
+        knob->logarithmic &&
+        (knob->value == 0 || !strcmp(fact(sim, knob->key.text, "default").text, "0"));
+    double reach = fmax(1, 2 * fabs(knob->value));
+    knob->low = narrow ? min : fmax(min, knob->logarithmic ? middle / times : -reach);
+    knob->high = narrow ? max : fmin(max, knob->logarithmic ? middle * times : reach);
 }
 
 static void refresh(Knob *knob, rubble_sim *sim)
 {
     knob->text = label("%s", rubble_get(sim, knob->key.text));
+    if (!strcmp(fact(sim, knob->key.text, "type").text, "vector")) {
+        double v[3];
+        key_vector(sim, knob->key.text, v);
+        knob->text = label("%s %s %s", number_label(v[0]).text, number_label(v[1]).text,
+                           number_label(v[2]).text);
+    }
     knob->value = knob->numeric ? key_number(sim, knob->key.text) : NAN;
 }
 
@@ -61,7 +93,7 @@ void knobs_list(Knobs *knobs, rubble_sim *sim)
         knob->start = knob->text;
         knob->min = bound(sim, key, "min", -INFINITY);
         knob->max = bound(sim, key, "max", INFINITY);
-        range_slider(knob);
+        range_slider(knob, sim);
     }
 }
 
@@ -88,6 +120,8 @@ double knob_place(const Knob *knob, double value)
 
 double knob_value_at(const Knob *knob, double place)
 {
+    if (knob->off_at_left && place < 0.02)
+        return 0;
     double value = knob->logarithmic ? knob->low * pow(knob->high / knob->low, place)
                                      : knob->low + (knob->high - knob->low) * place;
     value = knob->whole ? round(value) : strtod(label("%.3g", value).text, NULL);

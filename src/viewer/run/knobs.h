@@ -15,6 +15,7 @@ typedef struct {
     double min, max;
     double low, high; // the ends of its slider
     bool logarithmic;
+    bool off_at_left; // the slider's left end is 0, which a logarithm would never reach
 } Knob;
 
 typedef struct {

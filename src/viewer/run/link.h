@@ -9,8 +9,9 @@
 typedef enum {
     COMMAND_PAUSE, // or resume
     COMMAND_STEP,
-    COMMAND_SET,      // `key` to `text`
-    COMMAND_MULTIPLY, // `key` by `number`
+    COMMAND_SET,     // `key` to `text`
+    COMMAND_STIFFEN, // by the factor `number`
+    COMMAND_DAMP,    // likewise
     COMMAND_SWITCH_INTEGRATOR,
     COMMAND_GRAB, // the grain in row `number`
     COMMAND_RESTART,
@@ -35,6 +36,7 @@ typedef struct {
 typedef struct {
     View view;
     int64_t picked_row;
+    int64_t body; // whether the largest clump's measures are shown
 } Wishes;
 
 typedef enum { NOTICE_INFO, NOTICE_WARNING, NOTICE_ERROR } Severity;

@@ -29,7 +29,16 @@ typedef enum {
     READ_LARGEST_FRACTION,
     READ_MAX_OVERLAP,
     READ_LARGEST_X, // and y and z
-    READ_COUNT = READ_LARGEST_X + 3
+                    // Of the largest clump, read only while they are shown.
+    READ_LARGEST_MASS = READ_LARGEST_X + 3,
+    READ_BOUND_MASS,
+    READ_SPIN_PERIOD,
+    READ_AXIS_RATIO_B,
+    READ_AXIS_RATIO_C,
+    READ_BULK_DENSITY,
+    READ_POROSITY,
+    READ_CONTACTS_PER_GRAIN,
+    READ_COUNT
 } Reading;
 
 typedef struct {
@@ -38,16 +47,25 @@ typedef struct {
 } Readings;
 
 typedef struct {
-    const char *length, *time, *mass, *speed, *force, *pressure, *energy;
+    const char *length, *time, *mass, *speed, *force, *pressure, *energy, *density, *spin;
     Label k, gamma;
 } Units;
+
+enum { MOST_WALLS = 32 };
+
+typedef struct {
+    double point[3], normal[3];
+} Wall;
 
 // What changes only with the scene or an edit.
 typedef struct {
     Label name;
     Units units;
     int dim;
-    double seed, G;
+    bool hertz; // the contacts are set by a modulus and a restitution, and not by k and gamma
+    double seed, G, young, friction, uniform[3];
+    Wall walls[MOST_WALLS];
+    size_t wall_count;
     double span; // of simulated time, in which the scene plays out
 } Setting;
 
@@ -55,11 +73,17 @@ Readings readings_unread(void);
 void read_clock(Readings *readings, rubble_sim *sim);
 void read_implied(Readings *readings, rubble_sim *sim);
 void read_costly(Readings *readings, rubble_sim *sim);
+void read_body(Readings *readings, rubble_sim *sim);
 Setting read_setting(rubble_sim *sim);
 
 // NaN where the library has none.
 double measure(rubble_sim *sim, const char *name);
 double key_number(rubble_sim *sim, const char *key);
+
+void key_vector(rubble_sim *sim, const char *key, double vector[3]);
+
+// How far a place is on the grains' side of a wall.
+double wall_height(const Wall *wall, const double place[3]);
 
 static inline const char *integrator_name(bool rk4)
 {

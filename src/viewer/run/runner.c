@@ -56,6 +56,16 @@ void runner_jumped(Runner *runner)
         twin_split(&runner->twin, runner->sim);
 }
 
+void runner_record(Runner *runner, const PictureOptions *options, int fps)
+{
+    const PictureOptions endless = {.end_time = INFINITY, .end_steps = -1};
+    runner->fps = fps;
+    runner->recording = fps > 0;
+    if (runner->recording)
+        runner->schedule = schedule_make(runner->sim, options ? options : &endless, fps,
+                                         runner->wishes.view.of[VIEW_SPEED]);
+}
+
 void runner_begin(Runner *runner, bool new_scene)
 {
     Status *status = &runner->status;
@@ -73,6 +83,9 @@ void runner_begin(Runner *runner, bool new_scene)
     rewind_drop_after(&runner->rewind, -INFINITY);
     runner->measures = runner->snapshots = (Throttle){0};
     runner_jumped(runner);
+    // Another scene may run on a quite different scale of time.
+    if (runner->recording && !runner->schedule.total)
+        runner_record(runner, NULL, runner->fps);
 }
 
 static void read_parameters(Runner *runner)
@@ -101,6 +114,8 @@ static void take_measures(Runner *runner)
     double began = wall_seconds();
     read_clock(&status->readings, runner->sim);
     read_costly(&status->readings, runner->sim);
+    if (runner->wishes.body)
+        read_body(&status->readings, runner->sim);
     read_picked(runner, true);
     twin_compare(&runner->twin, runner->sim, &status->readings, true, &status->comparison);
     history_add(&status->history, &status->readings,
@@ -246,6 +261,7 @@ static void take_orders(Runner *runner)
         runner->touched |= wishes->picked_row != before.picked_row ||
                            wishes->view.of[VIEW_COLOURING] != before.view.of[VIEW_COLOURING] ||
                            wishes->view.of[VIEW_CHAINS] != before.view.of[VIEW_CHAINS];
+    runner->unmeasured |= wishes->body && !before.body;
     Command command;
     while (!runner->ended && link_take_command(runner->link, &command)) {
         runner_obey(runner, &command);

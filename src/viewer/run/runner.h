@@ -21,6 +21,7 @@ typedef struct {
     Twin twin;
     Rewind rewind;
     Schedule schedule;
+    int fps;
     bool recording, ended, write_failed;
 
     bool touched;    // by the user, so the next frame goes out at once
@@ -37,10 +38,12 @@ typedef struct {
 
 // Takes stock of a run that has just been started or opened.
 void runner_begin(Runner *runner, bool new_scene);
+// Schedules a video from now, or ends it if `fps` is 0. Without `options` it has no set end.
+void runner_record(Runner *runner, const PictureOptions *options, int fps);
 // Publishes the first frame, before the thread starts.
 void runner_greet(Runner *runner);
 // The thread's function. Returns when the run ends or the link is closed.
-void *runner_main(void *runner);
+void *runner_main(void *argument);
 // Captures the present state, fully measured, once the thread has returned.
 const Frame *runner_last_frame(Runner *runner);
 void runner_free(Runner *runner);

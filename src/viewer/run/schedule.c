@@ -1,26 +1,32 @@
 #include "viewer/run/schedule.h"
 
+static const double LONGEST_STILL = 10; // seconds of video for one step
+
+static double expected_end(rubble_sim *sim, const PictureOptions *options)
+{
+    if (options->end_steps < 0)
+        return options->end_time;
+    double steps_left = (double)options->end_steps - measure(sim, "steps");
+    return fmin(options->end_time, measure(sim, "time") + steps_left * measure(sim, "dt"));
+}
+
 Schedule schedule_make(rubble_sim *sim, const PictureOptions *options, int fps, double speed)
 {
     Setting setting = read_setting(sim);
-    Schedule schedule = {.start = measure(sim, "time")};
-    schedule.spacing = playback_rate(&setting, speed) / fps;
-    if (options->duration <= 0)
-        return schedule;
+    double start = measure(sim, "time"), end = expected_end(sim, options);
+    double rate = fmax(playback_rate(&setting, speed), measure(sim, "dt") / LONGEST_STILL);
+    // A run that would be over in a blink fills a second.
+    double duration = options->duration > 0 ? options->duration : end > start && end < start + rate;
+    if (duration == 0)
+        return (Schedule){.start = start, .spacing = rate / fps};
 
-    double end = options->end_time;
-    if (options->end_steps >= 0) {
-        double steps_left = (double)options->end_steps - measure(sim, "steps");
-        end = fmin(end, schedule.start + steps_left * measure(sim, "dt"));
-    }
     if (!isfinite(end))
-        end = setting.span > schedule.start ? setting.span : schedule.start + setting.span;
-    schedule.total = (int64_t)clamp(round(fps * options->duration), 1, 1e15);
-    if (schedule.total == 1)
-        schedule.start = end;
-    else
-        schedule.spacing = fmax(0, end - schedule.start) / (double)(schedule.total - 1);
-    return schedule;
+        end = setting.span > start ? setting.span : start + setting.span;
+    int64_t total = (int64_t)clamp(round(fps * duration), 1, 1e15);
+    if (total == 1)
+        return (Schedule){.start = end, .total = 1};
+    return (Schedule){
+        .start = start, .spacing = fmax(0, end - start) / (double)(total - 1), .total = total};
 }
 
 void schedule_resume(Schedule *schedule, double time)

@@ -1,7 +1,8 @@
 #include "viewer/run/view.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "viewer/run/readings.h"
 
 const char *view_key_name(ViewKey key)
 {
@@ -24,18 +25,6 @@ static Label choices_of(rubble_sim *sim, const char *key)
     return label("%s", choices ? choices : "");
 }
 
-static void read_centre(rubble_sim *sim, double centre[3])
-{
-    const char *text = rubble_get(sim, view_key_name(VIEW_CENTRE));
-    bool automatic = !strcmp(text, "auto");
-    for (int axis = 0; axis < 3; axis++) {
-        char *end;
-        double value = strtod(text, &end);
-        centre[axis] = automatic ? NAN : value;
-        text = end;
-    }
-}
-
 View view_read(rubble_sim *sim)
 {
     View view;
@@ -48,7 +37,7 @@ View view_read(rubble_sim *sim)
                  rubble_get_number(sim, name, &view.of[key]))
             view.of[key] = NAN;
     }
-    read_centre(sim, &view.of[VIEW_CENTRE]);
+    key_vector(sim, view_key_name(VIEW_CENTRE), &view.of[VIEW_CENTRE]);
     return view;
 }
 

@@ -26,7 +26,16 @@ typedef enum {
 } ViewKey;
 
 // In the order of the keys' choices.
-typedef enum { BY_ROCK, BY_SPEED, BY_PRESSURE, BY_CLUMP, BY_SIZE, BY_ORIGIN, COLOURINGS } Colouring;
+typedef enum {
+    BY_ROCK,
+    BY_SPEED,
+    BY_PRESSURE,
+    BY_CLUMP,
+    BY_SIZE,
+    BY_ORIGIN,
+    BY_SPIN,
+    COLOURINGS
+} Colouring;
 typedef enum { OVERLAY_FULL, OVERLAY_CLOCK, OVERLAY_NONE, OVERLAYS } Overlay;
 
 typedef struct {

@@ -9,21 +9,22 @@ static const double NOTCH = 1.5; // what one press multiplies k or gamma by
 static const struct {
     Action action;
     CommandKind kind;
-    const char *key, *text;
+    const char *text;
     int notches;
 } commands[] = {
-    {ACTION_PAUSE, COMMAND_PAUSE, NULL, NULL, 0},
-    {ACTION_STEP, COMMAND_STEP, NULL, NULL, 0},
-    {ACTION_RESTART, COMMAND_RESTART, NULL, NULL, 0},
-    {ACTION_RESEED, COMMAND_RESEED, NULL, NULL, 0},
-    {ACTION_INTEGRATOR, COMMAND_SWITCH_INTEGRATOR, NULL, NULL, 0},
-    {ACTION_COMPARE, COMMAND_COMPARE, NULL, NULL, 0},
-    {ACTION_STIFFER, COMMAND_MULTIPLY, "contact.k", NULL, 1},
-    {ACTION_SOFTER, COMMAND_MULTIPLY, "contact.k", NULL, -1},
-    {ACTION_MORE_DAMPING, COMMAND_MULTIPLY, "contact.gamma", NULL, 1},
-    {ACTION_LESS_DAMPING, COMMAND_MULTIPLY, "contact.gamma", NULL, -1},
-    {ACTION_SAVE, COMMAND_SAVE, NULL, "rubble", 0},
-    {ACTION_SAVE_SCENE, COMMAND_SAVE, NULL, "ini", 0},
+    {ACTION_PAUSE, COMMAND_PAUSE, NULL, 0},
+    {ACTION_STEP, COMMAND_STEP, NULL, 0},
+    {ACTION_RESTART, COMMAND_RESTART, NULL, 0},
+    {ACTION_RESEED, COMMAND_RESEED, NULL, 0},
+    {ACTION_INTEGRATOR, COMMAND_SWITCH_INTEGRATOR, NULL, 0},
+    {ACTION_COMPARE, COMMAND_COMPARE, NULL, 0},
+    {ACTION_STIFFER, COMMAND_STIFFEN, NULL, 1},
+    {ACTION_SOFTER, COMMAND_STIFFEN, NULL, -1},
+    {ACTION_MORE_DAMPING, COMMAND_DAMP, NULL, 1},
+    {ACTION_LESS_DAMPING, COMMAND_DAMP, NULL, -1},
+    {ACTION_SAVE, COMMAND_SAVE, "rubble", 0},
+    {ACTION_SAVE_CLUMPS, COMMAND_SAVE, "clumps.csv", 0},
+    {ACTION_SAVE_SCENE, COMMAND_SAVE, "ini", 0},
 };
 
 // Those that step a view key through its choices.
@@ -111,7 +112,7 @@ void lab_act(Lab *lab, Action action)
 {
     for (size_t index = 0; index < COUNT_OF(commands); index++)
         if (commands[index].action == action)
-            link_send(lab->link, commands[index].kind, commands[index].key, commands[index].text,
+            link_send(lab->link, commands[index].kind, NULL, commands[index].text,
                       pow(NOTCH, commands[index].notches));
     for (size_t index = 0; index < COUNT_OF(cycles); index++) {
         double *choice = &lab->view.of[cycles[index].key];

@@ -13,10 +13,10 @@
     ROW(RESEED, "N", "Restart with a new seed")                             \
     ROW(INTEGRATOR, "I", "Switch between Verlet and RK4")                   \
     ROW(COMPARE, "B", "Run Verlet and RK4 side by side")                    \
-    ROW(STIFFER, "Up", "Raise the stiffness k")                             \
-    ROW(SOFTER, "Down", "Lower the stiffness k")                            \
-    ROW(MORE_DAMPING, "Right", "Raise the damping gamma")                   \
-    ROW(LESS_DAMPING, "Left", "Lower the damping gamma")                    \
+    ROW(STIFFER, "Up", "Stiffer: raise k or the modulus")                   \
+    ROW(SOFTER, "Down", "Softer: lower k or the modulus")                   \
+    ROW(MORE_DAMPING, "Right", "More damping, less rebound")                \
+    ROW(LESS_DAMPING, "Left", "Less damping, more rebound")                 \
     ROW(LOOK, "1", "Look: drag the view, click a grain")                    \
     ROW(GRAB, "2", "Grab: drag a grain to pull it")                         \
     ROW(THROW, "3", "Throw: drag to aim a boulder")                         \
@@ -33,6 +33,7 @@
     ROW(SCREENSHOT, "P", "Save a picture")                                  \
     ROW(SAVE, "Ctrl+S", "Save a checkpoint to resume")                      \
     ROW(SAVE_SCENE, "Ctrl+Shift+S", "Save a scene that replays this run")   \
+    ROW(SAVE_CLUMPS, "U", "Save a table of all clumps")                     \
     ROW(HELP, "H or F1", "Show the keys")                                   \
     ROW(QUIT, "Q or Esc", "Quit")
 // clang-format on

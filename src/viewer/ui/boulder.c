@@ -4,10 +4,14 @@
 
 double escape_speed(const Frame *frame)
 {
-    return sqrt(2 * frame->status.setting.G * frame->status.mass / frame->clouds->focus.radius);
+    const Setting *setting = &frame->status.setting;
+    const double *g = setting->uniform, radius = frame->clouds->focus.radius;
+    return sqrt(2 * setting->G * frame->status.mass / radius +
+                2 * hypot(hypot(g[0], g[1]), g[2]) * radius);
 }
 
-// The samples share the whole mass by their volumes. Returns whether the boulder touches one.
+// The samples share the whole mass by their volumes. Returns whether the boulder touches one, or a
+// wall.
 static bool pull(const Frame *frame, const Boulder *boulder, double acceleration[3])
 {
     const Cloud *cloud = frame->clouds;
@@ -25,8 +29,12 @@ static bool pull(const Frame *frame, const Boulder *boulder, double acceleration
         for (int axis = 0; axis < 3; axis++)
             sum[axis] += weight * to[axis];
     }
+    const Setting *setting = &frame->status.setting;
     for (int axis = 0; axis < 3; axis++)
-        acceleration[axis] = frame->status.setting.G * frame->status.mass * sum[axis] / volume;
+        acceleration[axis] =
+            setting->uniform[axis] + setting->G * frame->status.mass * sum[axis] / volume;
+    for (size_t wall = 0; wall < setting->wall_count; wall++)
+        touches |= wall_height(&setting->walls[wall], boulder->place) < boulder->radius;
     return touches;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     double place[3], velocity[3], radius;
 } Boulder;
 
-// The speed that just leaves the surface of the action.
+// The speed that just leaves the surface of the action or, in uniform gravity, rises by its radius.
 double escape_speed(const Frame *frame);
 // Flies it over about `reach` in the pull of a sample of the grains, held still, until it meets one
 // of them. Returns the number of points.

@@ -1,6 +1,7 @@
 // What floats over the grains: the tools, the inspected grain, the recording mark, messages and
 // help.
 #include "viewer/draw/overlay.h"
+#include "viewer/ui/boulder.h"
 #include "viewer/ui/lab.h"
 
 static const float COLUMN = 216;
@@ -41,14 +42,22 @@ static void draw_recording(Lab *lab, Box *column)
 static void draw_throw_card(Lab *lab, Box *column)
 {
     static const Knob share = {.low = 0.001, .high = 1, .logarithmic = true};
-    Box box = card(&lab->ui, column, 78);
+    Box box = card(&lab->ui, column, 80);
     overlay_row(&lab->ui.canvas, &box, "boulder",
-                label("%.2g%% of the mass", fmin(99, 100 * lab->boulder_share)));
+                label("%s%% of the mass", number_label(100 * lab->boulder_share).text));
     double place = knob_place(&share, lab->boulder_share);
     if (ui_slider(&lab->ui, cut_top(&box, 20), &place))
         lab->boulder_share = knob_value_at(&share, place);
-    canvas_paragraph(&lab->ui.canvas, box, TEXT_SMALL, INK_SOFT,
-                     "Press in empty space, drag towards the target, and let go.");
+    double speed = hands_aimed_speed(lab);
+    const char *unit = lab->frame->status.setting.units.speed;
+    if (isnan(speed)) {
+        canvas_paragraph(&lab->ui.canvas, box, TEXT_SMALL, INK_SOFT,
+                         "Press in empty space, drag towards the target, and let go.");
+        return;
+    }
+    overlay_row(&lab->ui.canvas, &box, "speed of the throw", quantity_label(speed, unit));
+    overlay_row(&lab->ui.canvas, &box, "escape speed",
+                quantity_label(escape_speed(lab->frame), unit));
 }
 
 static void draw_inspector(Lab *lab, Box *column)

@@ -45,7 +45,7 @@ static void zoom(Lab *lab, int side)
     const Input *input = &lab->ui.input;
     const Cloud *cloud = lab->frame->clouds;
     double width = lab->stage.camera.width;
-    double wanted = clamp(width * pow(ZOOM, -input->wheel), cloud->mean_radius / 100,
+    double wanted = clamp(width * pow(ZOOM, -input->wheel), cloud->typical_radius / 100,
                           1e9 * cloud->focus.radius);
     // What is being followed stays in the middle.
     if (isnan(lab->view.of[VIEW_CENTRE]) &&
@@ -100,7 +100,7 @@ static Boulder aimed_boulder(const Lab *lab)
     double rate = fmax(THROW_SPEED * escape_speed(frame) / width,
                        1 / playback_rate(&frame->status.setting, 1));
     Boulder boulder = {.radius = cbrt(lab->boulder_share * frame->clouds->cubes)};
-    for (int axis = 0; axis < frame->status.setting.dim; axis++) {
+    for (int axis = 0; axis < (frame->status.setting.dim == 3 ? 3 : 2); axis++) {
         boulder.place[axis] = lab->drag.start[axis];
         boulder.velocity[axis] = rate * (end[axis] - lab->drag.start[axis]);
     }
@@ -208,20 +208,14 @@ static void draw_aim(Lab *lab, const Lens *lens)
             canvas_circle(canvas, at, fmaxf(4, (float)boulder.radius * spot.scale),
                           index ? 1.5f : 0, colour_faded(ACCENT, 0.8f));
     }
-    Spot start;
-    lens_project_world(lens, cloud, boulder.place, &start);
-    float size = (float)boulder.radius * start.scale;
-    const double *v = boulder.velocity;
-    double speed = hypot(hypot(v[0], v[1]), v[2]), escape = escape_speed(lab->frame);
-    Label text = quantity_label(speed, lab->frame->status.setting.units.speed);
-    if (escape > 0)
-        text = label("%s, %.1f × escape speed", text.text, speed / escape);
-    Box plate = {0, start.y + (lab->ui.input.pointer.y > start.y ? -34 - size : 10 + size),
-                 font_width(canvas->font, text.text, TEXT_BODY) + 16, 24};
-    plate.x =
-        clampf(start.x - plate.w / 2, lens->box.x + GAP, lens->box.x + lens->box.w - plate.w - GAP);
-    canvas_box(canvas, plate, 6, CARD);
-    canvas_text(canvas, plate, ALIGN_MIDDLE, TEXT_BODY, INK, text.text);
+}
+
+double hands_aimed_speed(const Lab *lab)
+{
+    if (lab->drag.kind != DRAG_AIM || lab->drag.side >= frame_sides(lab->frame))
+        return NAN;
+    Boulder boulder = aimed_boulder(lab);
+    return hypot(hypot(boulder.velocity[0], boulder.velocity[1]), boulder.velocity[2]);
 }
 
 static void draw_picked(Lab *lab)

@@ -1,6 +1,5 @@
 #include "viewer/ui/lab.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "viewer/draw/overlay.h"
@@ -20,7 +19,8 @@ void lab_init(Lab *lab, Link *link, const Font *font)
 
 static void send_wishes(Lab *lab)
 {
-    Wishes wishes = {lab->view, lab->picked_row};
+    Wishes wishes = {lab->view, lab->picked_row,
+                     lab->tab == TAB_BODY && view_on(&lab->view, VIEW_PANEL)};
     // The bits are compared, since auto is NaN.
     if (memcmp((char *)&wishes, (char *)&lab->wished, sizeof wishes) != 0)
         link_wish(lab->link, &wishes);
@@ -112,20 +112,30 @@ static void drop_toast(Lab *lab, size_t index)
             (--lab->toast_count - index) * sizeof(Toast));
 }
 
+// The library's remedies name the option, and here there is the panel's row.
+static Message without_options(const char *text)
+{
+    Message message;
+    message_write(&message, "%s", text);
+    for (char *option; (option = strstr(message.text, " --dt "));)
+        memmove(option, " dt = ", strlen(" dt = "));
+    return message;
+}
+
 void lab_notify(Lab *lab, Severity severity, const char *text)
 {
+    Message message = without_options(text);
     // A newer warning or remark takes the place of an older one; errors are all kept in view.
     for (size_t index = lab->toast_count; index-- > 0;) {
         const Notice *older = &lab->toasts[index].notice;
         if (older->severity == severity &&
-            (severity != NOTICE_ERROR || !strcmp(older->message.text, text)))
+            (severity != NOTICE_ERROR || !strcmp(older->message.text, message.text)))
             drop_toast(lab, index);
     }
     if (lab->toast_count == COUNT_OF(lab->toasts))
         drop_toast(lab, 0);
     Toast *toast = &lab->toasts[lab->toast_count++];
-    toast->notice.severity = severity;
-    snprintf(toast->notice.message.text, MESSAGE_SIZE, "%s", text);
+    toast->notice = (Notice){severity, message};
     toast->until = lab->now + TOAST_SECONDS[severity];
 }
 

@@ -9,7 +9,7 @@
 #include "viewer/ui/ui.h"
 
 typedef enum { TOOL_LOOK, TOOL_GRAB, TOOL_THROW } Tool;
-typedef enum { TAB_PHYSICS, TAB_VIEW, TAB_SCENE } Tab;
+typedef enum { TAB_PHYSICS, TAB_BODY, TAB_VIEW, TAB_SCENE } Tab;
 typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_PAN, DRAG_ORBIT, DRAG_GRAIN, DRAG_AIM } DragKind;
 
 typedef struct {
@@ -81,5 +81,7 @@ void help_draw(Lab *lab, Box window);
 // The pointer among the grains: camera, picking, grabbing and throwing.
 void hands_work(Lab *lab);
 void hands_draw(Lab *lab);
+// NaN unless a boulder is being aimed.
+double hands_aimed_speed(const Lab *lab);
 
 #endif

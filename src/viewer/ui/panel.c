@@ -3,75 +3,7 @@
 #include <string.h>
 
 #include "viewer/draw/overlay.h"
-#include "viewer/ui/lab.h"
-
-static const float ROW = 22, NAME_WIDTH = 74, UNIT_WIDTH = 70, AUTO_WIDTH = 38;
-
-static void heading(Ui *ui, Box *rows, const char *text)
-{
-    cut_top(rows, 4);
-    Box row = cut_top(rows, ROW);
-    canvas_text(&ui->canvas, row, ALIGN_LEFT, TEXT_SMALL, ACCENT, text);
-    cut_left(&row, font_width(ui->canvas.font, text, TEXT_SMALL) + 8);
-    canvas_box(&ui->canvas, (Box){row.x, box_middle(row).y, row.w, 1}, 0, RULE);
-}
-
-// Writes the name and returns the rest of its row.
-static Box named_row(Ui *ui, Box *rows, const char *name)
-{
-    Box row = cut_top(rows, ROW);
-    canvas_text(&ui->canvas, cut_left(&row, NAME_WIDTH), ALIGN_LEFT, TEXT_BODY, INK, name);
-    return row;
-}
-
-static Label choice_control(Ui *ui, Box *rows, Box row, const Knob *knob)
-{
-    int count = 0;
-    while (*word_at(knob->choices.text, count).text)
-        count++;
-    int clicked = ui_choice(ui, row, knob->choices.text, count < 3 ? count : 3,
-                            word_index(knob->choices.text, knob->text.text));
-    int more_rows = (count - 1) / 3;
-    cut_top(rows, (ROW + 2) * (float)more_rows);
-    return clicked < 0 ? label("%s", "") : word_at(knob->choices.text, clicked);
-}
-
-static Label number_control(Ui *ui, Box *rows, Box row, const Knob *knob)
-{
-    Label set = {""};
-    bool automatic = !strcmp(knob->text.text, "auto");
-    Label shown = !isfinite(knob->value) ? knob->text
-                  : knob->whole          ? label("%.0f", knob->value)
-                                         : number_label(knob->value);
-    canvas_text(&ui->canvas, cut_right(&row, UNIT_WIDTH), ALIGN_RIGHT, TEXT_SMALL - 1, INK_SOFT,
-                knob->unit.text);
-    const char *typed = ui_entry(ui, row, knob->key.text, shown.text);
-    if (typed)
-        set = label("%s", typed);
-    Box track = cut_top(rows, ROW), button = box_inset(cut_right(&track, AUTO_WIDTH), 0, 2);
-    cut_right(&track, GAP);
-    if (ui_button(ui, button, knob->can_be_auto ? "auto" : "reset", automatic) && !automatic)
-        set = knob->can_be_auto ? label("auto") : knob->start;
-    double place = knob_place(knob, knob->value);
-    if (knob->numeric && ui_slider(ui, track, &place) && knob_value_at(knob, place) != knob->value)
-        set = label("%.10g", knob_value_at(knob, place));
-    return set;
-}
-
-// Returns the text that the user set it to, or an empty one.
-static Label knob_rows(Ui *ui, Box *rows, const Knob *knob)
-{
-    Box whole = *rows;
-    Box row = named_row(ui, rows, strrchr(knob->key.text, '.') + 1);
-    Label set = *knob->choices.text ? choice_control(ui, rows, row, knob)
-                                    : number_control(ui, rows, row, knob);
-    whole.h = rows->y - whole.y;
-    Message tip;
-    message_write(&tip, "%s: %s", knob->key.text, knob->help);
-    ui_tip(ui, whole, tip.text);
-    cut_top(rows, GAP);
-    return set;
-}
+#include "viewer/ui/rows.h"
 
 static void draw_meaning(Ui *ui, Box *rows, const Status *status)
 {
@@ -80,7 +12,7 @@ static void draw_meaning(Ui *ui, Box *rows, const Status *status)
     Box card = cut_top(rows, 4 * OVERLAY_ROW + 9);
     canvas_box(&ui->canvas, card, 4, SUNKEN);
     ui_tip(ui, card,
-           "What k and gamma mean now: the share of its speed that a typical impact keeps, then "
+           "What these mean now: the share of its speed that a typical impact keeps, then "
            "the length, steps and overlap of the hardest likely impact.");
     card = box_inset(card, 8, 4);
     overlay_row(
@@ -94,32 +26,37 @@ static void draw_meaning(Ui *ui, Box *rows, const Status *status)
     cut_top(rows, GAP);
 }
 
-static void button_row(Lab *lab, Box *rows, const char *text, bool lit, Action action)
+// The panel leaves out what the present contact model does not read.
+static bool is_in_use(const Knob *knob, const Setting *setting)
 {
-    action_button(lab, cut_top(rows, CONTROL_HEIGHT), text, lit, action);
-    cut_top(rows, GAP);
+    const char *unused = setting->hertz ? "contact.k contact.gamma"
+                                        : "contact.material contact.young contact.restitution";
+    return word_index(unused, knob->key.text) < 0;
 }
 
 static Label section_of(const Knob *knob)
 {
+    if (word_index("friction rolling twisting cohesion poisson",
+                   strrchr(knob->key.text, '.') + 1) >= 0)
+        return label("surfaces");
     return label("%.*s", (int)strcspn(knob->key.text, "."), knob->key.text);
 }
 
 static void draw_section(Lab *lab, Box *rows, const char *section)
 {
     const Status *status = &lab->frame->status;
-    heading(&lab->ui, rows, section);
+    row_heading(&lab->ui, rows, section);
     for (size_t index = 0; index < status->knobs.count; index++) {
         const Knob *knob = &status->knobs.rows[index];
-        if (strcmp(section_of(knob).text, section) != 0)
+        if (strcmp(section_of(knob).text, section) != 0 || !is_in_use(knob, &status->setting))
             continue;
-        Label set = knob_rows(&lab->ui, rows, knob);
+        Label set = row_knob(&lab->ui, rows, knob);
         if (*set.text)
             link_send(lab->link, COMMAND_SET, knob->key.text, set.text, 0);
-        if (!strcmp(knob->key.text, "contact.gamma"))
+        if (word_index("contact.gamma contact.restitution", knob->key.text) >= 0)
             draw_meaning(&lab->ui, rows, status);
         if (!strcmp(knob->key.text, "time.integrator"))
-            button_row(lab, rows, "Verlet beside RK4", status->comparison.on, ACTION_COMPARE);
+            row_button(lab, rows, "Verlet beside RK4", status->comparison.on, ACTION_COMPARE);
     }
 }
 
@@ -127,7 +64,7 @@ static void draw_section(Lab *lab, Box *rows, const char *section)
 static void draw_physics(Lab *lab, Box *rows)
 {
     const Knobs *knobs = &lab->frame->status.knobs;
-    Label done = label("view contact time gravity");
+    Label done = label("view contact time surfaces gravity");
     for (int index = 1; *word_at(done.text, index).text; index++)
         draw_section(lab, rows, word_at(done.text, index).text);
     for (size_t index = 0; index < knobs->count; index++) {
@@ -137,6 +74,44 @@ static void draw_physics(Lab *lab, Box *rows)
         draw_section(lab, rows, section.text);
         done = label("%s %s", done.text, section.text);
     }
+}
+
+static void draw_body(Lab *lab, Box *rows)
+{
+    const Status *status = &lab->frame->status;
+    const Units *units = &status->setting.units;
+    const double *of = status->readings.of;
+    const struct {
+        const char *name, *help;
+        Label value;
+    } facts[] = {
+        {"mass", "The mass of the largest group of touching grains.",
+         quantity_label(of[READ_LARGEST_MASS], units->mass)},
+        {"share of all mass", "Its mass over that of all the grains.",
+         percent_label(of[READ_LARGEST_FRACTION])},
+        {"bound mass", "Its mass with that of the grains too slow to escape it.",
+         quantity_label(of[READ_BOUND_MASS], units->mass)},
+        {"spin period", "The time of one turn, if it turns.",
+         quantity_label(of[READ_SPIN_PERIOD] > 0 ? of[READ_SPIN_PERIOD] : NAN, units->time)},
+        {"axes b/a", "Its middle axis over its longest.", number_label(of[READ_AXIS_RATIO_B])},
+        {"axes c/a", "In 3D, its shortest axis over its longest.",
+         number_label(status->setting.dim == 3 ? of[READ_AXIS_RATIO_C] : NAN)},
+        {"bulk density", "Its mass over its volume, voids included.",
+         quantity_label(of[READ_BULK_DENSITY], units->density)},
+        {"porosity", "The share of it that is void.", percent_label(of[READ_POROSITY])},
+        {"contacts a grain", "How many others each of its grains touches, on average.",
+         number_label(of[READ_CONTACTS_PER_GRAIN])},
+    };
+    row_heading(&lab->ui, rows, "the largest clump");
+    for (size_t index = 0; index < COUNT_OF(facts); index++) {
+        Box row = cut_top(rows, ROW);
+        ui_tip(&lab->ui, row, facts[index].help);
+        canvas_text(&lab->ui.canvas, row, ALIGN_LEFT, TEXT_BODY, INK_SOFT, facts[index].name);
+        canvas_text(&lab->ui.canvas, row, ALIGN_RIGHT, TEXT_BODY, INK, facts[index].value.text);
+    }
+    cut_top(rows, GAP);
+    row_button(lab, rows, "Follow it", view_on(&lab->view, VIEW_FOLLOW), ACTION_FOLLOW);
+    row_button(lab, rows, "Save a table of all clumps", false, ACTION_SAVE_CLUMPS);
 }
 
 static void set_view_key(Lab *lab, ViewKey key, const Knob *knob, const char *text)
@@ -167,7 +142,7 @@ static void view_rows(Lab *lab, Box *rows, ViewKey key)
         *knob.choices.text ? word_at(knob.choices.text, (int)knob.value) : label("%g", knob.value);
     if (key == VIEW_REWIND)
         knob.unit = label("MB");
-    Label set = knob_rows(&lab->ui, rows, &knob);
+    Label set = row_knob(&lab->ui, rows, &knob);
     if (*set.text && key == VIEW_FOLLOW && strcmp(set.text, knob.text.text) != 0)
         lab_act(lab, ACTION_FOLLOW);
     else if (*set.text)
@@ -181,7 +156,7 @@ static void draw_scale_row(Lab *lab, Box *rows)
     double *scale = &lab->view.of[VIEW_SCALE];
     const char *words = "auto 1 1.5 2";
     int clicked =
-        ui_choice(&lab->ui, named_row(&lab->ui, rows, "text size"), words, COUNT_OF(scales),
+        ui_choice(&lab->ui, row_named(&lab->ui, rows, "text size"), words, COUNT_OF(scales),
                   isnan(*scale) ? 0 : word_index(words, number_label(*scale).text));
     if (clicked >= 0)
         *scale = scales[clicked];
@@ -191,18 +166,18 @@ static void draw_scale_row(Lab *lab, Box *rows)
 static void draw_view(Lab *lab, Box *rows)
 {
     bool solid = lab->frame->status.setting.dim == 3;
-    heading(&lab->ui, rows, "grains");
+    row_heading(&lab->ui, rows, "grains");
     view_rows(lab, rows, VIEW_COLOURING);
     view_rows(lab, rows, VIEW_CHAINS);
     view_rows(lab, rows, VIEW_TRAILS);
     if (solid)
         view_rows(lab, rows, VIEW_CUT);
-    heading(&lab->ui, rows, "camera");
+    row_heading(&lab->ui, rows, "camera");
     view_rows(lab, rows, VIEW_FOLLOW);
-    heading(&lab->ui, rows, "pictures and videos");
+    row_heading(&lab->ui, rows, "pictures and videos");
     view_rows(lab, rows, VIEW_OVERLAY);
-    button_row(lab, rows, "Save a picture", false, ACTION_SCREENSHOT);
-    heading(&lab->ui, rows, "window");
+    row_button(lab, rows, "Save a picture", false, ACTION_SCREENSHOT);
+    row_heading(&lab->ui, rows, "window");
     draw_scale_row(lab, rows);
     view_rows(lab, rows, VIEW_REWIND);
 }
@@ -237,11 +212,11 @@ static void draw_restarts(Lab *lab, Box *rows)
     Ui *ui = &lab->ui;
     const Setting *setting = &lab->frame->status.setting;
     double count = (double)lab->frame->clouds->count;
-    int dim = ui_choice(ui, named_row(ui, rows, "space"), "2D 3D", 2, setting->dim - 2);
+    int dim = ui_choice(ui, row_named(ui, rows, "space"), "2D 3D", 2, setting->dim - 2);
     if (dim >= 0)
         link_send(lab->link, COMMAND_RESHAPE, "world.dim", dim ? "3" : "2", 0);
     cut_top(rows, GAP);
-    restart_entry(lab, named_row(ui, rows, "grains"), "grains.count", count);
+    restart_entry(lab, row_named(ui, rows, "grains"), "grains.count", count);
     cut_top(rows, 2);
     Box presets = cut_top(rows, ROW);
     cut_left(&presets, NAME_WIDTH);
@@ -250,7 +225,7 @@ static void draw_restarts(Lab *lab, Box *rows)
     if (preset >= 0)
         link_send(lab->link, COMMAND_RESHAPE, "grains.count", word_at(counts, preset).text, 0);
     cut_top(rows, GAP);
-    Box seed = named_row(ui, rows, "seed");
+    Box seed = row_named(ui, rows, "seed");
     action_button(lab, cut_right(&seed, 60), "next", false, ACTION_RESEED);
     cut_right(&seed, GAP);
     restart_entry(lab, seed, "world.seed", setting->seed);
@@ -259,13 +234,13 @@ static void draw_restarts(Lab *lab, Box *rows)
 
 static void draw_scene(Lab *lab, Box *rows)
 {
-    heading(&lab->ui, rows, "open");
+    row_heading(&lab->ui, rows, "open");
     draw_scene_list(lab, rows);
-    heading(&lab->ui, rows, "restart with");
+    row_heading(&lab->ui, rows, "restart with");
     draw_restarts(lab, rows);
-    heading(&lab->ui, rows, "keep this run");
-    button_row(lab, rows, "Save a checkpoint", false, ACTION_SAVE);
-    button_row(lab, rows, "Save a scene that replays it", false, ACTION_SAVE_SCENE);
+    row_heading(&lab->ui, rows, "keep this run");
+    row_button(lab, rows, "Save a checkpoint", false, ACTION_SAVE);
+    row_button(lab, rows, "Save a scene that replays it", false, ACTION_SAVE_SCENE);
 }
 
 static void scroll(Lab *lab, Box body)
@@ -286,14 +261,14 @@ static void scroll(Lab *lab, Box body)
 
 void panel_draw(Lab *lab, Box box)
 {
-    static void (*const tabs[])(Lab *, Box *) = {draw_physics, draw_view, draw_scene};
+    static void (*const tabs[])(Lab *, Box *) = {draw_physics, draw_body, draw_view, draw_scene};
     Ui *ui = &lab->ui;
     ui_layer(ui, box);
     ui_over(ui, box);
     canvas_box(&ui->canvas, (Box){box.x, box.y, 1, box.h}, 0, RULE);
     cut_top(&box, OVERLAY_MARGIN);
-    int tab = ui_choice(ui, box_inset(cut_top(&box, CONTROL_HEIGHT), 14, 0), "Physics View Scene",
-                        3, (int)lab->tab);
+    int tab = ui_choice(ui, box_inset(cut_top(&box, CONTROL_HEIGHT), 14, 0),
+                        "Physics Body View Scene", COUNT_OF(tabs), (int)lab->tab);
     if (tab >= 0) {
         lab->tab = (Tab)tab;
         lab->scroll = 0;

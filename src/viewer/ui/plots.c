@@ -82,6 +82,14 @@ static void draw_ticks(Canvas *canvas, const Axes *axes, const char *time_unit)
     }
 }
 
+static double largest_at(const History *history, double time)
+{
+    double share = 0;
+    for (size_t index = 0; index < history->count && history->samples[index].time <= time; index++)
+        share = history->samples[index].of[SERIES_LARGEST];
+    return share;
+}
+
 static void draw_marks(Canvas *canvas, const Axes *axes, const Status *status, bool named)
 {
     Box box = axes->box;
@@ -95,7 +103,9 @@ static void draw_marks(Canvas *canvas, const Axes *axes, const Status *status, b
         canvas_box(canvas, (Box){x, box.y, 1, box.h}, 0, colour_faded(SKY_BLUE, 0.45f));
         x = x + 3 + width > box.x + box.w ? x - 2 - width : x + 3;
         if (named && x >= free_from) {
-            canvas_text(canvas, (Box){x, box.y, width, LINE}, ALIGN_LEFT, TICK_TEXT, SKY_BLUE,
+            // Clear of the curve, which is high once an asteroid has formed.
+            float y = largest_at(&status->history, mark->time) > 0.5 ? box.y + box.h - LINE : box.y;
+            canvas_text(canvas, (Box){x, y, width, LINE}, ALIGN_LEFT, TICK_TEXT, SKY_BLUE,
                         mark->name);
             free_from = x + width + 3;
         }
