@@ -55,6 +55,11 @@ static Status write_cradle_scene(const Sim *sim, Scene *scene, Error *error)
 {
     Tuning tuning = first_tuning(sim);
     Params resolved = sim_resolve_params(sim, &sim->params, &tuning);
+    // The other model's keys are only readings, and need not be in range.
+    if (resolved.contact_model == MODEL_HERTZ_MINDLIN)
+        resolved.contact_k = resolved.contact_gamma = NAN;
+    else
+        resolved.contact_young = resolved.contact_restitution = NAN;
     for (size_t k = 0; key_at(k); k++) {
         const Key *key = key_at(k);
         if (key_in_section(key, "world") || key_in_section(key, "contact"))

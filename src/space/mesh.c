@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 
-// A body thinner than this share of its bounding cube is a sheet or a wire.
-#define LEAST_VOLUME 1e-6
+// Over the cube of the bounding box's diagonal. Anything less is a sheet or a wire.
+#define LEAST_VOLUME 1e-4
 enum { ENTRIES_A_TRIANGLE = 16 };
 
 typedef struct {
@@ -133,7 +133,8 @@ static Status measure(Mesh *mesh, Error *error)
     mesh->volume = fabs(sum) / 6;
     if (!isnormal(mesh->volume) ||
         mesh->volume < LEAST_VOLUME * pow(vector_length(vector_subtract(mesh->high, mesh->low)), 3))
-        return BAD_INPUT(error, "the mesh holds no volume; use the surface of a solid body");
+        return BAD_INPUT(error,
+                         "the mesh holds no volume to speak of; use the surface of a solid body");
     return RUBBLE_OK;
 }
 

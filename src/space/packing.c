@@ -14,7 +14,7 @@ enum { ROUNDS = 24, SLIDES_A_ROUND = 25, SEARCH_ROUNDS = 4 };
 #define RESIZE_GAIN 0.7
 #define MOMENTUM 0.9 // of the heavy-ball descent
 #define STRIDE 0.15
-#define SKIN 0.8 // of the smallest radius
+#define SKIN 0.3 // of the mean spacing
 
 typedef struct {
     uint32_t first, second;
@@ -175,16 +175,14 @@ static bool jam(Cube *cube)
 // A large grain has more contacts, so it takes shorter strides to stay stable.
 static void strew(Cube *cube, const double *radius, Random *random)
 {
-    double content = 0, least = INFINITY;
-    for (size_t i = 0; i < cube->count; i++) {
+    double content = 0;
+    for (size_t i = 0; i < cube->count; i++)
         content += ball_content(radius[i], cube->dim);
-        least = fmin(least, radius[i]);
-    }
     cube->side = pow(content / (cube->dim == 2 ? 0.88 : 0.68), 1.0 / cube->dim);
-    cube->skin = SKIN * least;
+    double spacing = cube->side / pow((double)cube->count, 1.0 / cube->dim);
+    cube->skin = SKIN * spacing;
     for (size_t i = 0; i < cube->count; i++) {
         Ball *ball = &cube->balls[i];
-        double spacing = cube->side / pow((double)cube->count, 1.0 / cube->dim);
         ball->radius = radius[i];
         ball->mobility = STRIDE / fmax(pow(2 * radius[i] / spacing, cube->dim - 1), 1);
         for (int axis = 0; axis < cube->dim; axis++)

@@ -53,6 +53,7 @@ static void a_pile_starts_without_a_burst_under_every_law(void **state)
     static const char *const laws[] = {
         BALL "world.dim=2",
         BALL "world.dim=3",
+        BALL ROUGH "world.dim=3; grains.radius=1..6; grains.size_slope=4",
         BALL "world.dim=3; contact.k=1e11",
         BALL ROUGH "world.dim=3; grains.period=6 h",
         BALL ROUGH "world.dim=3; contact.cohesion=5 Pa",
@@ -61,9 +62,7 @@ static void a_pile_starts_without_a_burst_under_every_law(void **state)
     for (size_t law = 0; law < COUNT_OF(laws); law++) {
         rubble_sim *sim = pile(laws[law]);
         assert_null(rubble_next_warning(sim));
-        double burst = unrest(sim);
-        print_message("%.4f: %s\n", burst, laws[law]);
-        assert_below(burst, 0.02);
+        assert_below(unrest(sim), 0.02);
         rubble_destroy(sim);
     }
 }
@@ -79,6 +78,15 @@ static void an_ellipse_and_an_ellipsoid_keep_their_proportions(void **state)
     assert_near(measure(solid, "axis_ratio_c"), 0.5, 0.05);
     rubble_destroy(flat);
     rubble_destroy(solid);
+}
+
+static void grains_that_do_not_rebound_still_make_a_pile(void **state)
+{
+    (void)state;
+    rubble_sim *sim = pile(BALL "grains.count=30; contact.gamma=1e9");
+    assert_below(measure(sim, "restitution"), 0.01);
+    assert_near(measure(sim, "largest_fraction"), 1, 1e-12);
+    rubble_destroy(sim);
 }
 
 static void any_count_is_met_exactly(void **state)
@@ -242,6 +250,7 @@ int main(void)
         cmocka_unit_test(a_ball_has_the_count_size_density_and_spin_asked_for),
         cmocka_unit_test(a_pile_starts_without_a_burst_under_every_law),
         cmocka_unit_test(an_ellipse_and_an_ellipsoid_keep_their_proportions),
+        cmocka_unit_test(grains_that_do_not_rebound_still_make_a_pile),
         cmocka_unit_test(any_count_is_met_exactly),
         cmocka_unit_test(itokawa_has_its_mass_and_length),
         cmocka_unit_test(a_resolved_scene_repeats_its_piles_at_any_thread_count),

@@ -1,0 +1,99 @@
+// Each built-in scene of rubble makes its point, here with few grains.
+#include <math.h>
+#include <stdlib.h>
+
+#include "support/run.h"
+
+static rubble_sim *finished(const char *scene, const char *settings)
+{
+    rubble_sim *sim = loaded(scene, settings);
+    set_all(sim, "gravity.every=8; world.threads=1");
+    assert_ok(sim, rubble_start(sim));
+    step_to(sim, number(sim, "time.until"));
+    assert_below(fabs(measure(sim, "energy_error")), 0.01);
+    return sim;
+}
+
+static void the_cloud_becomes_one_asteroid(void **state)
+{
+    (void)state;
+    rubble_sim *sim = finished("asteroid-3d", "grains.count=60");
+    assert_below(0.8, measure(sim, "largest_fraction"));
+    rubble_destroy(sim);
+}
+
+// The larger pile alone has two thirds of the mass.
+static void the_colliding_piles_lose_some_and_merge(void **state)
+{
+    (void)state;
+    rubble_sim *sim = finished("collision", "grains.target.count=80; grains.impactor.count=40");
+    double bound = measure(sim, "bound_mass") / measure(sim, "largest_mass");
+    assert_below(measure(sim, "largest_fraction"), 0.99);
+    assert_below(2.0 / 3, bound * measure(sim, "largest_fraction"));
+    rubble_destroy(sim);
+}
+
+static void the_spun_pile_sheds_mass(void **state)
+{
+    (void)state;
+    rubble_sim *sim = finished("spin-up", "grains.count=80");
+    assert_below(measure(sim, "largest_fraction"), 0.95);
+    rubble_destroy(sim);
+}
+
+static void no_piece_of_the_comet_keeps_half_its_mass(void **state)
+{
+    (void)state;
+    rubble_sim *sim = finished("flyby", "grains.comet.count=120");
+    assert_below(measure(sim, "largest_fraction"), 0.5);
+    assert_below(0.05, measure(sim, "largest_fraction"));
+    rubble_destroy(sim);
+}
+
+static void the_boulder_throws_up_rocks_and_leaves_most(void **state)
+{
+    (void)state;
+    rubble_sim *sim = finished("impact", "grains.asteroid.count=120");
+    assert_below(5, measure(sim, "clumps"));
+    assert_below(0.5, measure(sim, "largest_fraction"));
+    rubble_destroy(sim);
+}
+
+static void the_two_lobes_join_and_stay_long(void **state)
+{
+    (void)state;
+    rubble_sim *sim = finished("contact-binary", "grains.large.count=80; grains.small.count=40");
+    assert_below(0.95, measure(sim, "largest_fraction"));
+    assert_below(measure(sim, "axis_ratio_b"), 0.6);
+    rubble_destroy(sim);
+}
+
+// A single layer would reach 4.4 mm.
+static void the_gravel_comes_to_rest_in_a_heap(void **state)
+{
+    (void)state;
+    rubble_sim *sim =
+        finished("sandpile",
+                 "grains.count=100; grains.box=0.03 0.09; grains.position=0 0.05; time.until=0.4");
+    double *y = field_values(sim, "y"), top = 0;
+    for (size_t i = 0; i < rubble_count(sim); i++)
+        top = fmax(top, y[i]);
+    assert_below(0.012, top);
+    assert_below(measure(sim, "kinetic"), 1e-3 * measure(sim, "dissipated"));
+    free(y);
+    rubble_destroy(sim);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_cloud_becomes_one_asteroid),
+        cmocka_unit_test(the_colliding_piles_lose_some_and_merge),
+        cmocka_unit_test(the_spun_pile_sheds_mass),
+        cmocka_unit_test(no_piece_of_the_comet_keeps_half_its_mass),
+        cmocka_unit_test(the_boulder_throws_up_rocks_and_leaves_most),
+        cmocka_unit_test(the_two_lobes_join_and_stay_long),
+        cmocka_unit_test(the_gravel_comes_to_rest_in_a_heap),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
