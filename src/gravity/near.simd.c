@@ -1,5 +1,5 @@
 // The near field: neighbouring leaves, grain by grain, each pair once.
-#include "gravity/floats.h"
+#include "gravity/kernel.h"
 #include "gravity/newton.h"
 #include "gravity/passes.h"
 
@@ -29,7 +29,7 @@ typedef struct {
 
 // newton().pull between ROWS targets and a vector of sources, as the processor's estimate of
 // 1 / sqrt(r^6), refined unless `rough`. The rows advance together, to hide each other's latency.
-INLINE void find_pulls(bool rough, const Floats squared[ROWS], Floats pulls[ROWS])
+INLINE UNCHECKED void find_pulls(bool rough, const Floats squared[ROWS], Floats pulls[ROWS])
 {
     Floats sixth[ROWS], guess[ROWS];
     FOR_RANGE (row, 0, ROWS - 1)
@@ -51,7 +51,7 @@ INLINE double pull_scale(bool rough)
 }
 
 // Within a leaf, `place` holds each source's place, and only later ones count.
-INLINE void find_column(int dim, bool rough, Target *target, uint32_t count, const Floats at[3],
+KERNEL void find_column(int dim, bool rough, Target *target, uint32_t count, const Floats at[3],
                         const Floats *place, Floats pulls[LEAF])
 {
     Floats closest = target->closest;
@@ -78,7 +78,7 @@ INLINE void find_column(int dim, bool rough, Target *target, uint32_t count, con
 }
 
 // For two vectors of sources.
-INLINE void apply_pulls(int dim, Target *target, uint32_t count, Floats at[2][3],
+KERNEL void apply_pulls(int dim, Target *target, uint32_t count, Floats at[2][3],
                         const Floats mass[2], Floats pulls[2][LEAF], Floats reaction[2][3])
 {
     NOT_UNROLLED

@@ -9,26 +9,12 @@
 
 #include <stdbool.h>
 
-#include "gravity/floats.h"
+#include "gravity/kernel.h"
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SANITIZED
-#endif
-#endif
-
-// With a sanitizer's check on every term, unrolled series take minutes to compile and rolled ones
-// crawl. There they stay rolled and go unchecked: they touch only arrays on their callers' stacks.
+// Kernels that are not inlined have no constant bounds to unroll to.
 #ifdef SANITIZED
 #undef FULLY_UNROLLED
 #define FULLY_UNROLLED NOT_UNROLLED
-#define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
-#define SERIES static __attribute__((noinline, unused)) UNCHECKED
-#else
-#define UNCHECKED
-#define SERIES INLINE
 #endif
 
 // The terms of degree below n.
@@ -57,7 +43,7 @@ INLINE UNCHECKED int term_at(int dim, int n, int b, int c)
 
 // Derivatives of 1/r at a unit vector, up to degree `order`. The recurrence comes from
 // differentiating r^2 d(1/r)/dx = -x / r, or its twin in y where a term has no x.
-SERIES void series_derivatives(int dim, int order, const Floats unit[3], Floats *out)
+KERNEL void series_derivatives(int dim, int order, const Floats unit[3], Floats *out)
 {
     out[0] = floats_all(1);
     FOR_RANGE (n, 1, order)
@@ -80,7 +66,7 @@ SERIES void series_derivatives(int dim, int order, const Floats unit[3], Floats 
 
 // The moments of `weight` at `at`: weight x^a y^b z^c / (a! b! c!), with powers of z above 1 folded
 // away, up to degree `top`.
-SERIES void series_powers(int dim, int top, const Floats at[3], Floats weight, Floats *out)
+KERNEL void series_powers(int dim, int top, const Floats at[3], Floats weight, Floats *out)
 {
     out[0] = weight;
     FOR_RANGE (n, 1, top)
@@ -113,7 +99,7 @@ typedef struct {
     Floats twice_in_z[TERMS_BELOW(2, HIGHEST_ORDER)];
 } Field;
 
-SERIES void series_complete(int dim, int order, Field *field)
+KERNEL void series_complete(int dim, int order, Field *field)
 {
     FOR_RANGE (n, 2, dim == 3 ? order : 0)
         FOR_RANGE (b, 0, n - 2) {
@@ -124,7 +110,7 @@ SERIES void series_complete(int dim, int order, Field *field)
 
 // The degree-n derivatives of a field, summed over the moments up to degree `top`. Moments that are
 // `centred` on their mass have no degree 1.
-SERIES void series_contract(int dim, int n, int top, bool centred, const Field *source,
+KERNEL void series_contract(int dim, int n, int top, bool centred, const Field *source,
                             const Floats *moments, Floats *out)
 {
     const Floats *field = source->terms, *twice_in_z = source->twice_in_z;
@@ -143,7 +129,7 @@ SERIES void series_contract(int dim, int n, int top, bool centred, const Field *
 }
 
 // Adds centred moments to `out`, moved to where `powers` were taken, up to degree `top`.
-SERIES void series_shift(int dim, int top, const Floats *moments, const Floats *powers, Floats *out)
+KERNEL void series_shift(int dim, int top, const Floats *moments, const Floats *powers, Floats *out)
 {
     FOR_RANGE (m, 0, top)
         FOR_RANGE (n, 0, m == 1 ? -1 : top - m)

@@ -1,0 +1,25 @@
+// KERNEL marks unrolled arithmetic that touches only arrays on its caller's stack. With a
+// sanitizer's check on every term it would take minutes to compile, so there it is built once, and
+// unchecked.
+#ifndef GRAVITY_KERNEL_H
+#define GRAVITY_KERNEL_H
+
+#include "gravity/floats.h"
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED
+#endif
+#endif
+
+#ifdef SANITIZED
+#define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
+#define KERNEL static __attribute__((noinline, unused)) UNCHECKED
+#else
+#define UNCHECKED
+#define KERNEL INLINE
+#endif
+
+#endif
