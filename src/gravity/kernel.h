@@ -15,6 +15,11 @@
 #endif
 
 #ifdef SANITIZED
+// Kernels that are not inlined have no constant bounds to unroll to.
+#undef UNROLLED
+#undef FULLY_UNROLLED
+#define UNROLLED NOT_UNROLLED
+#define FULLY_UNROLLED NOT_UNROLLED
 #define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
 #define KERNEL static __attribute__((noinline, unused)) UNCHECKED
 #else

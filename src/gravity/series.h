@@ -11,12 +11,6 @@
 
 #include "gravity/kernel.h"
 
-// Kernels that are not inlined have no constant bounds to unroll to.
-#ifdef SANITIZED
-#undef FULLY_UNROLLED
-#define FULLY_UNROLLED NOT_UNROLLED
-#endif
-
 // The terms of degree below n.
 #define TERMS_BELOW(dim, n) ((dim) == 2 ? (n) * ((n) + 1) / 2 : (n) * (n))
 
