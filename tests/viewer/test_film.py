@@ -117,6 +117,16 @@ class FilmTest(ProgramCase):
         numpy.testing.assert_allclose([x, y], [100, 100], atol=3)
         self.assertTrue(100 < width < 190, width)
 
+    def test_the_camera_keeps_a_racing_body_in_the_middle(self):
+        self.write("one.csv", "x,y,vx,vy,radius\n0,0,5000,-3000,1\n")
+        for follow in ("action", "largest"):
+            self.run_rubble(
+                "run one.csv --dt 0.01 --until 1 --record a.mp4 --size 96x96 --fps 10 --duration 1 "
+                f"--set view.overlay=none --set view.width=6 --set view.follow={follow}"
+            )
+            places = [extent(frame)[:2] for frame in decode(self.folder / "a.mp4")]
+            numpy.testing.assert_allclose(places, [(48, 48)] * 10, atol=3)
+
     def test_in_3d_a_near_grain_hides_a_far_one_from_either_side(self):
         self.write("two.csv", "x,y,z,vx,radius\n0,-3,0,0,1\n0,3,0,1,1\n")
         seen = []

@@ -6,6 +6,7 @@ static const double MARGIN = 1.2; // the view's width over the action's
 // How long the camera takes to cover most of the way, in seconds.
 static const double PANNING = 0.45, WIDENING = 0.35, CHASING = 0.08;
 static const double CLOSING_IN = 5; // slow, or a collapse would not be seen to shrink
+static const double RACING = 0.3;   // radii of the action, from one frame to the next
 static const size_t FEW_GRAINS = 16;
 static const float CUT_TURN = 0.6f; // radians from facing the camera, so that the face shows depth
 
@@ -29,14 +30,50 @@ static double ease_width(const Camera *camera, const Frame *frame, double second
     return camera->width / pow(spare, share_covered(seconds, CLOSING_IN / fmax(1, spare - 2)));
 }
 
+// Easing alone would lose a body that crosses its own width each frame, so the camera rides along
+// with steady motion. A lone jump, as when a clump is counted in, is left to the easing.
+static void ride_along(Camera *camera, const Focus *focus)
+{
+    double move[3], distance = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        move[axis] = camera->placed ? focus->centre[axis] - camera->action[axis] : 0;
+        distance = hypot(distance, move[axis]);
+        camera->action[axis] = focus->centre[axis];
+    }
+    if (distance == 0)
+        return;
+    camera->racing = distance > RACING * focus->radius;
+    for (int axis = 0; axis < 3; axis++) {
+        double before = camera->drift[axis];
+        camera->centre[axis] +=
+            camera->racing ? move[axis] : clamp(move[axis], fmin(before, 0), fmax(before, 0));
+        camera->drift[axis] = move[axis];
+    }
+}
+
+// It is measured only now and then, and moves with the action in between.
+static const double *find_largest(Camera *camera, const Frame *frame, double place[3])
+{
+    const double *measured = &frame->status.readings.of[READ_LARGEST_X];
+    bool fresh =
+        measured[0] != camera->largest[0] || measured[1] != camera->largest[1] || !camera->placed;
+    for (int axis = 0; axis < 3; axis++) {
+        if (fresh)
+            camera->to_largest[axis] = measured[axis] - camera->action[axis];
+        camera->largest[axis] = measured[axis];
+        place[axis] = camera->action[axis] + camera->to_largest[axis];
+    }
+    return isnan(*place) ? camera->action : place;
+}
+
 bool camera_ease(Camera *camera, const Frame *frame, const View *view, const double *followed,
                  double seconds)
 {
-    const Cloud *cloud = frame->clouds;
-    const double *largest = &frame->status.readings.of[READ_LARGEST_X];
-    const double *target = followed                                         ? followed
-                           : view_on(view, VIEW_FOLLOW) && !isnan(*largest) ? largest
-                                                                            : cloud->focus.centre;
+    ride_along(camera, &frame->clouds->focus);
+    double largest[3];
+    const double *target = followed                     ? followed
+                           : view_on(view, VIEW_FOLLOW) ? find_largest(camera, frame, largest)
+                                                        : camera->action;
     bool fixed = !isnan(view->of[VIEW_CENTRE]);
     if (fixed)
         target = &view->of[VIEW_CENTRE];

@@ -6,8 +6,12 @@
 
 typedef struct {
     double centre[3];
-    double width; // spans the picture's shorter side, at the centre's depth
+    double width;               // spans the picture's shorter side, at the centre's depth
+    double action[3], drift[3]; // where the action last was, and its last move
+    double largest[3],
+        to_largest[3]; // the largest clump as last measured, and from the action then
     bool placed;
+    bool racing;  // the action would leave a fixed view within moments
     bool hurried; // to the width that fits, as when the user asks for it
 } Camera;
 

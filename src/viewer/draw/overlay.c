@@ -45,11 +45,11 @@ static void draw_readings(Canvas *canvas, const Frame *frame, Box box,
     }
     if (setting->friction > 0)
         overlay_row(canvas, &rows, "friction", number_label(setting->friction));
-    overlay_row(
-        canvas, &rows, "restitution",
-        setting->hertz || isnan(of[READ_RESTITUTION])
-            ? number_label(of[READ_RESTITUTION])
-            : label("%.2f at %.2g %s", of[READ_RESTITUTION], of[READ_IMPACT_SPEED], units->speed));
+    overlay_row(canvas, &rows, "restitution",
+                setting->hertz || isnan(of[READ_RESTITUTION])
+                    ? number_label(of[READ_RESTITUTION])
+                    : label("%.2f at %s", of[READ_RESTITUTION],
+                            quantity_label(of[READ_IMPACT_SPEED], units->speed).text));
     overlay_row(canvas, &rows, "largest overlap", percent_label(of[READ_MAX_OVERLAP]));
     overlay_row(canvas, &rows, "energy error", number_label(of[READ_ENERGY_ERROR]));
     overlay_row(canvas, &rows, "grains", count_label((double)frame->clouds->count));
@@ -95,7 +95,15 @@ static Label clock_label(const Status *status)
     return label("%.*f %s", decimals, time, status->setting.units.time);
 }
 
-static void draw_scale_bar(Canvas *canvas, const Frame *frame, const Lens *lens, Box box)
+// Lengths are in metres in either system of units.
+static Label length_label(double length)
+{
+    if (length >= 1000)
+        return quantity_label(length / 1000, "km");
+    return length < 0.1 ? quantity_label(length * 1000, "mm") : quantity_label(length, "m");
+}
+
+static void draw_scale_bar(Canvas *canvas, const Lens *lens, Box box)
 {
     double length = round_below(fminf(130, box.w / 3) / lens->scale);
     Box bar = cut_bottom(&box, 6);
@@ -104,7 +112,7 @@ static void draw_scale_bar(Canvas *canvas, const Frame *frame, const Lens *lens,
     canvas_box(canvas, (Box){bar.x, bar.y, 1, 6}, 0, INK);
     canvas_box(canvas, (Box){bar.x + bar.w - 1, bar.y, 1, 6}, 0, INK);
     canvas_text(canvas, cut_bottom(&box, 18), ALIGN_LEFT, TEXT_BODY, INK,
-                quantity_label(length, frame->status.setting.units.length).text);
+                length_label(length).text);
 }
 
 static void draw_clump_legend(Canvas *canvas, Box box)
@@ -162,7 +170,7 @@ void overlay_draw(Canvas *canvas, const Frame *frame, const View *view, const St
         foot = cut_bottom(&inside, OVERLAY_FOOT - OVERLAY_MARGIN);
     clock.y -= 3;
     canvas_text(canvas, clock, ALIGN_LEFT, TEXT_LARGE, INK, clock_label(&frame->status).text);
-    draw_scale_bar(canvas, frame, &lens, foot);
+    draw_scale_bar(canvas, &lens, foot);
     if (overlay != OVERLAY_FULL)
         return;
     if (stage->palette.colouring != BY_ROCK && foot.w > 2 * LEGEND_WIDTH)

@@ -112,7 +112,8 @@ static void draw_sky(const Studio *studio, const Surface *surface, Box box)
 // Few and faint, so that they are not taken for grains.
 static void add_stars(Canvas *canvas, Box box)
 {
-    for (uint32_t star = 0; star < 220; star++) {
+    uint32_t count = (uint32_t)fminf(400, box.w * box.h / 3500);
+    for (uint32_t star = 0; star < count; star++) {
         Point at = {box.x + box.w * (float)(scramble(3 * star) >> 8) / 0x1p24f,
                     box.y + box.h * (float)(scramble(3 * star + 1) >> 8) / 0x1p24f};
         float bright = powf((float)(scramble(3 * star + 2) >> 8) / 0x1p24f, 4);

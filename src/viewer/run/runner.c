@@ -123,6 +123,8 @@ static void take_measures(Runner *runner)
     read_parameters(runner);
     throttle_rest(&runner->measures, began, MEASURES_SHARE, MEASURES_APART);
     runner->unmeasured = false;
+    // The camera must see the largest clump and the grains at one instant.
+    runner->touched |= view_on(&runner->wishes.view, VIEW_FOLLOW);
     runner->unshown = true;
 }
 

@@ -49,7 +49,7 @@ static void zoom(Lab *lab, int side)
                           1e9 * cloud->focus.radius);
     // What is being followed stays in the middle.
     if (isnan(lab->view.of[VIEW_CENTRE]) &&
-        (lab->follows_picked || view_on(&lab->view, VIEW_FOLLOW)))
+        (lab->follows_picked || view_on(&lab->view, VIEW_FOLLOW) || lab->stage.camera.racing))
         lab->stage.camera.width = lab->view.of[VIEW_WIDTH] = wanted;
     else
         move_camera(lab, side, input->pointer, input->pointer, wanted / width);
