@@ -17,11 +17,12 @@
 #define UNLOADING_DRAG 4.0 // e-foldings of speed in a stage
 #define LOCAL_DAMPING 0.6  // of each unbalanced force
 #define FASTEST_SPIN 0.6   // of a grazing orbit's rate; the pile would not survive much more
-#define FALLS 4.0          // of a surface grain through its own diameter
+#define FALLS 2.0          // of a surface grain through its own diameter
 #define STEPS_A_LAYER 8.0  // for sound to cross a grain's radius
 #define CALM 0.001         // rms speed over the escape speed
-#define RESTING_WORK 1e6   // grain-steps, after which the wait for calm is given up
-enum { MOST_FALLING_STEPS = 3000, MOST_STAGES = 40, FEWEST_RESTS = 2, GRAVITY_EVERY = 32 };
+#define NEARLY_CALM 0.003
+#define RESTING_WORK 1e6 // grain-steps, after which the wait for calm is given up
+enum { MOST_FALLING_STEPS = 1500, MOST_STAGES = 40, FEWEST_RESTS = 2, GRAVITY_EVERY = 32 };
 
 typedef struct {
     Sim sim;
@@ -177,11 +178,11 @@ static void restore_content(Sim *sim, double content)
     sim->shaken = true;
 }
 
-static bool is_calm(const Sim *sim)
+static bool is_calm(const Sim *sim, double speed)
 {
     const Census *pile = &sim->state.start;
     double binding = sim->params.gravity_G * pile->mass * pile->mass / pile->pile_radius;
-    return sim->state.rates.kinetic < CALM * CALM * binding;
+    return sim->state.rates.kinetic < speed * speed * binding;
 }
 
 static Status settle(Cradle *cradle, double G, bool sized, Error *error)
@@ -196,7 +197,10 @@ static Status settle(Cradle *cradle, double G, bool sized, Error *error)
         G * fmin(fmax(pow(SOFT_OVERLAP / overlap, 2.5), 1), pow(UNLOADING, MOST_STAGES));
     TRY(set_gravity(sim, strong, error));
     double fall = 2 * pile->pile_radius * sqrt(pile->typical_radius / (strong * pile->mass));
-    TRY(rock(cradle, fmin(FALLS * fall / sim->state.tuning.dt, MOST_FALLING_STEPS), error));
+    double falling = fmin(FALLS * fall / sim->state.tuning.dt, MOST_FALLING_STEPS);
+    TRY(rock(cradle, falling, error));
+    if (!is_calm(sim, NEARLY_CALM))
+        TRY(rock(cradle, falling, error));
     // Without a drag, grains that the pile shook off as it swelled would coast away.
     cradle->drag = UNLOADING_DRAG / crossing;
     while (sim->params.gravity_G > G) {
@@ -207,7 +211,7 @@ static Status settle(Cradle *cradle, double G, bool sized, Error *error)
     if (sized)
         restore_content(sim, content);
     double patience = fmax(FEWEST_RESTS, RESTING_WORK / crossing / (double)sim->grains.count);
-    for (int rests = 0; rests < patience && (rests == 0 || !is_calm(sim)); rests++)
+    for (int rests = 0; rests < patience && (rests == 0 || !is_calm(sim, CALM)); rests++)
         TRY(rock(cradle, crossing, error));
     return RUBBLE_OK;
 }
