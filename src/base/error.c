@@ -4,12 +4,19 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/utf8.h"
+
+static void make_printable(char *text)
+{
+    for (; *text; text += utf8_length(text))
+        if ((unsigned char)*text < ' ' || *text == '\x7f' || utf8_length(text) == 0)
+            *text = '?';
+}
+
 static void write_message(Error *error, const char *format, va_list arguments)
 {
     vsnprintf(error->message, sizeof error->message, format, arguments);
-    for (char *c = error->message; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
-            *c = '?';
+    make_printable(error->message);
 }
 
 void error_set(Error *error, const char *format, ...)
@@ -31,6 +38,7 @@ void error_prefix(Error *error, const char *format, ...)
     size_t kept = strnlen(cause.message, sizeof error->message - used - 1);
     memcpy(error->message + used, cause.message, kept);
     error->message[used + kept] = '\0';
+    make_printable(error->message);
 }
 
 void warn(Warnings *warnings, const char *format, ...)

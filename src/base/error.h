@@ -24,7 +24,7 @@ typedef struct {
             return tried;       \
     } while (0)
 
-// Control characters become '?', since messages quote users' files to a terminal.
+// Control characters and broken UTF-8 become '?', since messages quote users' files, cut to length.
 void error_set(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 // Puts a place such as "pile.ini:12: " before the message.
 void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);

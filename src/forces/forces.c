@@ -14,7 +14,7 @@ typedef struct {
 
 static Status overflowed(Error *error)
 {
-    return FAIL(error, RUBBLE_UNSTABLE, "its numbers overflowed");
+    return FAIL(error, RUBBLE_UNSTABLE, "the forces or speeds overflowed");
 }
 
 static void place_task(void *context, size_t cell, int worker)

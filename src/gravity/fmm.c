@@ -24,10 +24,11 @@ void fmm_destroy(Fmm *fmm)
     free(fmm);
 }
 
-// Direct summation is exact, so it keeps its place until it costs two or three times as much.
+// Direct summation is exact, so it keeps its place to about twice the count at which the two cost
+// the same.
 bool fmm_pays(size_t count, int dim, double tolerance)
 {
-    double even = (dim == 2 ? 300 : 600) * pow(1e-3 / fmin(tolerance, 1e-3), dim == 2 ? 0.15 : 0.3);
+    double even = 300 * pow(1e-3 / fmin(tolerance, 1e-3), dim == 2 ? 0.15 : 0.3);
     return tolerance >= FMM_FINEST_TOLERANCE && (double)count >= even;
 }
 

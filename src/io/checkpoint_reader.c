@@ -98,11 +98,13 @@ static Status read_state(Reading *reading, const char *name, Error *error)
 
 static bool is_sound(Field field, double value)
 {
+    if (!(fabs(value) <= LARGEST_VALUE * LARGEST_VALUE))
+        return false;
     if (field == FIELD_RADIUS || field == FIELD_MASS || field == FIELD_LEASH)
         return value > 0 && isnormal(value);
     if (field_table[field].flags & FIELD_WHOLE)
         return value >= 0 && value <= MAX_ID && value == floor(value);
-    return isfinite(value);
+    return true;
 }
 
 static Status read_field(Reading *reading, const char *name, Error *error)

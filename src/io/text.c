@@ -28,22 +28,6 @@ char *after_prefix(const char *text, const char *prefix)
 
 // ---- Characters ----
 
-size_t utf8_length(const char *text)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char lead = (unsigned char)*text;
-    if (lead < 0xc0 || lead >= 0xf8)
-        return lead < 0x80;
-    size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    uint32_t code = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    return code >= least[length] && code <= 0x10ffff && code >> 11 != 0x1b ? length : 0;
-}
-
 static size_t utf8_encode(uint32_t code, char *text)
 {
     size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
@@ -182,10 +166,6 @@ Status text_open_bytes(Text *text, const char *bytes, size_t size, Error *error)
 
 Status text_close(Text *text, const char *name, Status status, Error *error)
 {
-    // A quotation that was cut to length may end in part of a character.
-    for (char *c = error->message; status != RUBBLE_OK && *c; c += utf8_length(c))
-        if (utf8_length(c) == 0)
-            *c = '.';
     if (status != RUBBLE_OK && text->number > 0)
         error_prefix(error, "%s:%zu: ", name, text->number);
     else if (status != RUBBLE_OK)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/utf8.h"
 
 enum { MAX_LINE_BYTES = 1 << 20 };
 
@@ -46,9 +47,6 @@ Status text_extend(Text *text, Error *error);
 bool text_at_end(Text *text);
 TextMark text_mark(const Text *text);
 Status text_return(Text *text, TextMark mark, Error *error);
-
-// The length of the well-formed UTF-8 character at `text`, or 0.
-size_t utf8_length(const char *text);
 
 static inline bool is_blank(char c)
 {

@@ -73,6 +73,7 @@ static void faults_name_the_file_line_and_remedy(void **state)
         {"[grains a]\n[grains b]\ncount = 1\n", "the section on line 1 is empty"},
         {"[grains]\nvelocity = 0 0 1\n", ":2: grains.velocity leaves the plane"},
         {"[grains]\ncount = 5\nfile = none.csv\n", ":2: the grains come from "},
+        {"# nothing\n", "the scene sets nothing"},
         {"[grains]\nfile = absent.csv\n", "absent.csv"},
         {"[gravity]\nmethod = fmm\ntolerance = 1e-9\n", ":3: gravity.tolerance = 1e-09 is finer"},
     };
@@ -147,6 +148,18 @@ static void resolved_scene_holds_numbers_and_repeats_the_run(void **state)
     rubble_destroy(sim);
 }
 
+static void messages_are_whole_characters(void **state)
+{
+    (void)state;
+    char value[512] = "x";
+    for (size_t i = 0; i < 250; i++)
+        memcpy(value + 1 + 2 * i, "\u00e9", 3);
+    rubble_sim *sim = rubble_create();
+    assert_int_equal(rubble_set(sim, "contact.k", value), RUBBLE_BAD_INPUT);
+    assert_contains(rubble_error(sim), "\u00e9?\": use auto");
+    rubble_destroy(sim);
+}
+
 static void calls_out_of_turn_are_refused(void **state)
 {
     (void)state;
@@ -174,6 +187,7 @@ int main(void)
         cmocka_unit_test(saved_states_are_moved_turned_and_set_going),
         cmocka_unit_test(a_file_decides_the_dimension_and_missing_masses_are_spheres),
         cmocka_unit_test(resolved_scene_holds_numbers_and_repeats_the_run),
+        cmocka_unit_test(messages_are_whole_characters),
         cmocka_unit_test(calls_out_of_turn_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
