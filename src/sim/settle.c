@@ -12,14 +12,15 @@
 #include "sim/survey.h"
 #include "sim/walls.h"
 
-#define SOFT_OVERLAP 0.1   // of an impact at the escape speed, under the strongest gravity
-#define UNLOADING 3.0      // gravity falls by this factor at each stage
-#define UNLOADING_DRAG 4.0 // e-foldings of speed in a stage
-#define LOCAL_DAMPING 0.6  // of each unbalanced force
-#define FASTEST_SPIN 0.6   // of a grazing orbit's rate; the pile would not survive much more
-#define FALLS 2.0          // of a surface grain through its own diameter
-#define STEPS_A_LAYER 8.0  // for sound to cross a grain's radius
-#define CALM 0.001         // rms speed over the escape speed
+#define SOFT_OVERLAP 0.1     // of an impact at the escape speed, under the strongest gravity
+#define CRUSHING_OVERLAP 2.0 // of that impact; grains would then pass through each other
+#define UNLOADING 3.0        // gravity falls by this factor at each stage
+#define UNLOADING_DRAG 4.0   // e-foldings of speed in a stage
+#define LOCAL_DAMPING 0.6    // of each unbalanced force
+#define FASTEST_SPIN 0.6     // of a grazing orbit's rate; the pile would not survive much more
+#define FALLS 2.0            // of a surface grain through its own diameter
+#define STEPS_A_LAYER 8.0    // for sound to cross a grain's radius
+#define CALM 0.001           // rms speed over the escape speed
 #define NEARLY_CALM 0.003
 #define RESTING_WORK 1e6 // grain-steps, after which the wait for calm is given up
 enum { MOST_FALLING_STEPS = 1500, MOST_STAGES = 40, FEWEST_RESTS = 2, GRAVITY_EVERY = 32 };
@@ -193,6 +194,8 @@ static Status settle(Cradle *cradle, double G, bool sized, Error *error)
     double crossing = STEPS_A_LAYER * pile->pile_radius / pile->typical_radius;
     sim->params.gravity_G = G;
     double overlap = first_tuning(sim).hardest.overlap / pile->least_radius;
+    if (overlap > CRUSHING_OVERLAP)
+        return BAD_INPUT(error, "its grains are too soft to bear its weight");
     double strong =
         G * fmin(fmax(pow(SOFT_OVERLAP / overlap, 2.5), 1), pow(UNLOADING, MOST_STAGES));
     TRY(set_gravity(sim, strong, error));
@@ -244,10 +247,13 @@ static Status settle_pile(Sim *sim, const Group *group, Cradle *cradle, Memories
     return return_memories(own, group, &sim->grains, memories, error);
 }
 
-static Status explain_unrest(const Sim *sim, const Group *group, Error *error)
+static Status explain_unrest(const Sim *sim, const Group *group, Status status, Error *error)
 {
-    error_set(error, "the pile does not settle under this contact law; check the units of its size "
-                     "and density, and of the contact keys and G");
+    Error cause = *error;
+    error_set(error,
+              "the pile does not settle: %s; check the units of its size and density, of G and of "
+              "the contact keys, or leave those at auto",
+              status == RUBBLE_UNSTABLE ? "it blows up under this contact law" : cause.message);
     scene_blame(&sim->scene, "grains.shape", group->label, error);
     return RUBBLE_BAD_INPUT;
 }
@@ -273,7 +279,7 @@ Status settle_piles(Sim *sim, const Group *groups, size_t count, Error *error)
         status = settle_pile(sim, group, &cradle, &memories, error);
         sim_free(&cradle.sim);
         if (status == RUBBLE_UNSTABLE || status == RUBBLE_BAD_INPUT)
-            status = explain_unrest(sim, group, error);
+            status = explain_unrest(sim, group, status, error);
     }
     if (status == RUBBLE_OK && memories.count > 0)
         status = history_import(&sim->forces.history, &memories, error);

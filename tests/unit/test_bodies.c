@@ -222,6 +222,8 @@ static void contradictory_keys_are_refused_with_their_line(void **state)
         {"[grains]\nmesh = a.obj\n", "bad.ini:2: grains.mesh is not used"},
         {"[grains]\nshape = mesh\nmesh = missing.obj\n", "bad.ini:3: "},
         {"[grains]\nshape = ball\nbox = 5 5\n", "bad.ini:2: grains.shape makes its own"},
+        {"[grains]\nshape = ball\ncount = 9\n[contact]\nk = 1e-9\n",
+         "bad.ini:2: the pile does not settle: its grains are too soft"},
         {"[grains]\ncount = 1\npericentre = 5\n", "bad.ini:3: grains.pericentre needs a group"},
         {MOON, "bad.ini:4: grains.orbit: no group above this one is named \"planet\""},
         {PLANET MOON "position = 0 0\n", "bad.ini:12: grains.position is set by the orbit"},
