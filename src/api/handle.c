@@ -48,7 +48,9 @@ const char *rubble_error(const rubble_sim *sim)
 
 const char *rubble_next_warning(rubble_sim *sim)
 {
-    return warnings_take(&sim->sim.warnings, &sim->warning) ? sim->warning.message : NULL;
+    bool any = warnings_take(&sim->sim.warnings, &sim->warning) ||
+               warnings_take(&sim->sim.advice, &sim->warning);
+    return any ? sim->warning.message : NULL;
 }
 
 void handle_enter(rubble_sim *handle)

@@ -25,12 +25,28 @@ static Status find_key(const Scene *scene, const char *name, KeyRef *ref, Error 
                      ref->key->name, example);
 }
 
+// A file given over a scene takes the place of the cloud that the scene would have made.
+static void displace_cloud(Scene *scene, const char *label)
+{
+    static const char *const keys[] = {"grains.count", "grains.swirl"};
+    for (size_t k = 0; k < sizeof keys / sizeof *keys; k++) {
+        KeyRef ref = key_named(keys[k], label);
+        const Setting *setting = scene_find(scene, &ref);
+        if (setting && *setting->origin)
+            scene_unset(scene, &ref);
+    }
+}
+
 static Status set(Sim *sim, const char *name, const char *text, Error *error)
 {
     KeyRef ref;
     TRY(find_key(&sim->scene, name, &ref, error));
-    return sim_started(sim) ? sim_edit(sim, &ref, text, error)
-                            : scene_set(&sim->scene, &ref, text, "", error);
+    if (sim_started(sim))
+        return sim_edit(sim, &ref, text, error);
+    TRY(scene_set(&sim->scene, &ref, text, "", error));
+    if (strcmp(ref.key->name, "grains.file") == 0)
+        displace_cloud(&sim->scene, ref.label);
+    return RUBBLE_OK;
 }
 
 rubble_status rubble_set(rubble_sim *sim, const char *key, const char *value)

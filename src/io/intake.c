@@ -283,6 +283,9 @@ Status intake_finish(Intake *intake, bool comma_locale, Error *error)
     intake->text.number = 0;
     if (grains->count == 0)
         return BAD_INPUT(error, "the file has no grains; add a row for each under the header");
-    grains->dim = any_nonzero(grains, FIELD_Z) || any_nonzero(grains, FIELD_VZ) ? 3 : 2;
+    grains->dim = 2;
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (field_is(field, FIELD_3D, 3) && any_nonzero(grains, field))
+            grains->dim = 3;
     return check_ids(grains, error);
 }

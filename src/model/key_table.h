@@ -15,7 +15,7 @@
     ROW(world, units, CHOICE, NONE, "t-m-h", ONE_OF("t-m-h si"), 0,                                \
         "The units of bare numbers and of all output: tonne, metre and hour, or SI.")              \
     ROW(world, dim, INTEGER, NONE, "auto", BETWEEN(2, 3), AUTO,                                    \
-        "Dimensions; auto is 2, or 3 if a grain file has a z that is not 0.")                      \
+        "Dimensions; auto is 2, or 3 if grains, a wall or uniform gravity leave the plane.")       \
     ROW(world, seed, INTEGER, NONE, "1", BETWEEN(0, MAX_ID), 0,                                    \
         "Chooses the random grains.")                                                              \
     ROW(world, threads, INTEGER, NONE, "auto", BETWEEN(1, 1024), LIVE | SHOWN | AUTO,              \

@@ -100,6 +100,7 @@ typedef struct {
 
 // Beyond this, squares and products of values could overflow.
 #define LARGEST_VALUE 1e60
+#define SMALLEST_VALUE 1e-60
 
 // NULL past the last.
 const Key *key_at(size_t index);

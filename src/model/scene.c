@@ -172,6 +172,16 @@ Status scene_set(Scene *scene, const KeyRef *ref, const char *text, const char *
     return RUBBLE_OK;
 }
 
+void scene_unset(Scene *scene, const KeyRef *ref)
+{
+    Setting *setting = (Setting *)scene_find(scene, ref);
+    if (!setting)
+        return;
+    setting_free(setting);
+    memmove(setting, setting + 1,
+            (size_t)(scene->settings + --scene->setting_count - setting) * sizeof *setting);
+}
+
 // ---- Timed changes ----
 
 Status scene_insert_change(Scene *scene, size_t index, const Change *change, Error *error)
@@ -179,9 +189,15 @@ Status scene_insert_change(Scene *scene, size_t index, const Change *change, Err
     const Key *key = change->setting.ref.key;
     Value value;
     TRY(value_parse(key, change->setting.text, scene_units(scene), &value, error));
+    char name[KEY_NAME_SIZE];
+    key_full_name(&change->setting.ref, name);
     if (!(key->flags & KEY_LIVE))
-        return BAD_INPUT(error, "%s cannot change during a run; set it before the run starts",
-                         key->name);
+        return BAD_INPUT(error,
+                         "%s cannot change during a run; start a new one, with a checkpoint as "
+                         "grains.file to keep its grains",
+                         name);
+    if (key->flags & KEY_SHOWN && !key_in_section(key, "view"))
+        return BAD_INPUT(error, "%s cannot be timed; set it once, outside [at TIME]", key->name);
     Change numbered = *change;
     numbered.serial = ++scene->last_serial;
     return place_change(scene, index, numbered, error);

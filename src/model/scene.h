@@ -39,6 +39,7 @@ UnitSystem scene_units(const Scene *scene);
 // Checks the value and sets a starting value.
 Status scene_set(Scene *scene, const KeyRef *ref, const char *text, const char *origin,
                  Error *error);
+void scene_unset(Scene *scene, const KeyRef *ref);
 // NULL if the key has its default.
 const Setting *scene_find(const Scene *scene, const KeyRef *ref);
 // The starting value.

@@ -89,6 +89,13 @@ static bool parse_choice(const Key *key, const char *text, List *numbers)
 static Status parse_numbers(const Key *key, const char *text, UnitSystem units, size_t capacity,
                             List *numbers, Error *error)
 {
+    // Among whole numbers a comma is no decimal mark, so "4,4" and "4x4" are two counts.
+    char spaced[VALUE_TEXT_SIZE];
+    if (key->flags & KEY_WHOLE && snprintf(spaced, sizeof spaced, "%s", text) < VALUE_TEXT_SIZE) {
+        for (char *mark = spaced; (mark = strpbrk(mark, ",xX"));)
+            *mark = ' ';
+        text = spaced;
+    }
     return parse_quantities(text, key->dimension, units, numbers->at, capacity, &numbers->count,
                             error);
 }
@@ -136,7 +143,7 @@ static bool shape_vector(const Key *key, List *numbers)
 static bool within_bounds(const Key *key, const List *numbers)
 {
     bool whole = key->type == TYPE_INTEGER || key->flags & KEY_WHOLE;
-    double min = key->bounds.above_min ? 1 / LARGEST_VALUE : key->bounds.min;
+    double min = key->bounds.above_min ? SMALLEST_VALUE : key->bounds.min;
     for (size_t i = 0; i < numbers->count; i++) {
         double number = numbers->at[i];
         if (number < min || number > key->bounds.max || (whole && number != floor(number)))
@@ -164,8 +171,8 @@ static Status parse_numeric(const Key *key, const char *text, UnitSystem units, 
                                 : parse_numbers(key, text, units, capacity, numbers, error));
     for (size_t i = 0; i < numbers->count; i++) {
         double size = fabs(numbers->at[i]);
-        if (size > LARGEST_VALUE || (key->bounds.above_min && size > 0 && size < 1 / LARGEST_VALUE))
-            return BAD_INPUT(error, "keep its size between %g and %g", 1 / LARGEST_VALUE,
+        if (size > LARGEST_VALUE || (key->bounds.above_min && size > 0 && size < SMALLEST_VALUE))
+            return BAD_INPUT(error, "keep its size between %g and %g", SMALLEST_VALUE,
                              LARGEST_VALUE);
     }
     if ((key->type == TYPE_VECTOR && !shape_vector(key, numbers)) || !within_bounds(key, numbers))

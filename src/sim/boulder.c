@@ -19,7 +19,7 @@ Status boulder_check(const Sim *sim, const List *boulder, Error *error)
 {
     const Grains *grains = &sim->grains;
     const Surroundings *surroundings = &sim->forces.settings.surroundings;
-    if (boulder->count != NUMBERS || boulder->at[RADIUS] < 1 / LARGEST_VALUE)
+    if (boulder->count != NUMBERS || boulder->at[RADIUS] < SMALLEST_VALUE)
         return BAD_INPUT(error, "hand.throw takes x y z vx vy vz and a radius above 0");
     if (grains->dim == 2 && (boulder->at[POSITION + 2] != 0 || boulder->at[VELOCITY + 2] != 0))
         return BAD_INPUT(error, "hand.throw: z and vz must be 0 in 2D");

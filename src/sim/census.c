@@ -1,5 +1,7 @@
 #include "sim/census.h"
 
+#include <stdlib.h>
+
 #include "model/sphere.h"
 
 // Random close packing of discs and of spheres.
@@ -8,29 +10,89 @@ static double packing(int dim)
     return dim == 2 ? 0.82 : 0.63;
 }
 
-double cloud_extent(const Grains *grains)
+// The bulk of the grains, from a sample.
+typedef struct {
+    Vector centre, velocity; // medians
+    double radius, speed;    // from those, within which nine in ten stay
+} Bulk;
+
+enum { SAMPLE_SIZE = 1000 };
+// Beyond this many of the bulk's radii a grain has left it.
+#define STRAY_RADII 5.0
+
+static int compare_numbers(const void *a, const void *b)
 {
-    Vector centre = {0};
+    double left = *(const double *)a, right = *(const double *)b;
+    return left < right ? -1 : left > right;
+}
+
+// A quantile of one component of a vector, or with a negative axis, of its distance from `centre`.
+static double sample_quantile(const Grains *grains, Field first, int axis, Vector centre,
+                              double share)
+{
+    double sample[SAMPLE_SIZE];
+    size_t size = 0;
+    for (size_t i = 0; i < grains->count; i += grains->count / SAMPLE_SIZE + 1) {
+        Vector offset = vector_subtract(grains_get(grains, first, i), centre);
+        sample[size++] = axis < 0 ? vector_length(offset) : offset.at[axis];
+    }
+    qsort(sample, size, sizeof *sample, compare_numbers);
+    return size ? sample[(size_t)(share * (double)size)] : 0;
+}
+
+static Bulk find_bulk(const Grains *grains)
+{
+    Bulk bulk = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        bulk.centre.at[axis] = sample_quantile(grains, FIELD_X, axis, (Vector){{0}}, 0.5);
+        bulk.velocity.at[axis] = sample_quantile(grains, FIELD_VX, axis, (Vector){{0}}, 0.5);
+    }
+    bulk.radius = sample_quantile(grains, FIELD_X, -1, bulk.centre, 0.9);
+    bulk.speed = sample_quantile(grains, FIELD_VX, -1, bulk.velocity, 0.9);
+    return bulk;
+}
+
+// An escaper is far off and not closing in. It will hit nothing, so it sets no scale.
+static bool takes_part(const Grains *grains, const Bulk *bulk, size_t i)
+{
+    Vector offset = vector_subtract(grains_get(grains, FIELD_X, i), bulk->centre);
+    Vector velocity = vector_subtract(grains_get(grains, FIELD_VX, i), bulk->velocity);
+    double distance = vector_length(offset);
+    return !is_planet(grains, i) &&
+           (distance - grains->field[FIELD_RADIUS][i] <= STRAY_RADII * bulk->radius ||
+            -vector_dot(offset, velocity) > bulk->speed * distance);
+}
+
+static double extent_of(const Grains *grains, const Bulk *bulk)
+{
+    Vector first_moment = {0};
     double mass = 0, moment = 0;
     for (size_t i = 0; i < grains->count; i++) {
-        mass += debris_mass(grains, i);
-        centre = vector_add(centre, debris_mass(grains, i), grains_get(grains, FIELD_X, i));
+        double weight = takes_part(grains, bulk, i) ? grains->field[FIELD_MASS][i] : 0;
+        Vector offset = vector_subtract(grains_get(grains, FIELD_X, i), bulk->centre);
+        mass += weight;
+        first_moment = vector_add(first_moment, weight, offset);
+        moment += weight * vector_dot(offset, offset);
     }
-    centre = vector_scale(1 / mass, centre);
-    for (size_t i = 0; i < grains->count; i++) {
-        Vector offset = vector_subtract(grains_get(grains, FIELD_X, i), centre);
-        moment += debris_mass(grains, i) * vector_dot(offset, offset);
-    }
+    moment = fmax(moment - vector_dot(first_moment, first_moment) / mass, 0);
     return sqrt(moment / mass * (grains->dim + 2) / grains->dim);
 }
 
+double cloud_extent(const Grains *grains)
+{
+    Bulk bulk = find_bulk(grains);
+    return extent_of(grains, &bulk);
+}
+
 // The diameter of a ball about the middle of the velocities' bounding box that holds them all.
-static double speed_range(const Grains *grains)
+static double speed_range(const Grains *grains, const Bulk *bulk)
 {
     Vector low = {{INFINITY, INFINITY, INFINITY}}, high = vector_scale(-1, low);
     for (size_t i = 0; i < grains->count; i++) {
+        if (!takes_part(grains, bulk, i))
+            continue;
         Vector velocity = grains_get(grains, FIELD_VX, i);
-        for (int axis = 0; axis < 3 && !is_planet(grains, i); axis++) {
+        for (int axis = 0; axis < 3; axis++) {
             low.at[axis] = fmin(low.at[axis], velocity.at[axis]);
             high.at[axis] = fmax(high.at[axis], velocity.at[axis]);
         }
@@ -38,7 +100,7 @@ static double speed_range(const Grains *grains)
     Vector middle = vector_scale(0.5, vector_add(low, 1, high));
     double most = 0;
     for (size_t i = 0; i < grains->count; i++)
-        if (!is_planet(grains, i))
+        if (takes_part(grains, bulk, i))
             most =
                 fmax(most, vector_length(vector_subtract(grains_get(grains, FIELD_VX, i), middle)));
     return 2 * most;
@@ -46,8 +108,10 @@ static double speed_range(const Grains *grains)
 
 Census take_census(const Grains *grains)
 {
-    Census census = {
-        .speed_range = speed_range(grains), .least_mass = INFINITY, .least_radius = INFINITY};
+    Bulk bulk = find_bulk(grains);
+    Census census = {.speed_range = speed_range(grains, &bulk),
+                     .least_mass = INFINITY,
+                     .least_radius = INFINITY};
     double content = 0, log_mass = 0, log_radius = 0, most_heft = 0, count = 0;
     for (size_t i = 0; i < grains->count; i++) {
         if (is_planet(grains, i))
@@ -68,7 +132,7 @@ Census take_census(const Grains *grains)
     if (count == 1)
         census.heft = most_heft;
     census.pile_radius = ball_radius(content / packing(grains->dim), grains->dim);
-    census.extent = fmax(cloud_extent(grains), census.pile_radius);
+    census.extent = fmax(extent_of(grains, &bulk), census.pile_radius);
     census.typical_mass = exp(log_mass / count);
     census.typical_radius = exp(log_radius / count);
     return census;

@@ -26,7 +26,7 @@ static inline double debris_mass(const Grains *grains, size_t index)
     return is_planet(grains, index) ? 0 : grains->field[FIELD_MASS][index];
 }
 
-// Both leave planets out.
+// Both leave planets out, and escapers count towards neither the extent nor the speeds.
 Census take_census(const Grains *grains);
 double cloud_extent(const Grains *grains);
 

@@ -20,14 +20,16 @@ Status sim_retune(Sim *sim, Error *error)
                              .fall = fall_speed(sim, false),
                              .start_speed = state->outset.top_speed,
                              .speed = top_speed(sim),
-                             .overlap = fmax(sim->findings.survey.deepest, deepest_in_walls(sim)),
+                             .overlap =
+                                 fmax(sim->findings.survey.deepest, wall_contacts(sim).deepest),
                              .count = sim->grains.count,
                              .dim = sim->grains.dim};
     Tuning tuning = tune(&sim->params, &conditions);
     if (!isnormal(tuning.k) || !isfinite(tuning.gamma) || !isnormal(tuning.dt) ||
         !isnormal(tuning.safe_dt) || !isnormal(tuning.hardest.duration))
         return FAIL(error, RUBBLE_UNSTABLE, "no step can be chosen for them");
-    tuning_warn(&sim->params, &tuning, &conditions.now, &sim->warnings);
+    sim->advice.count = 0;
+    tuning_warn(&sim->params, &tuning, &conditions.now, &sim->advice);
     if (state->settling_time == 0)
         state->settling_time = settling_time(&sim->params, &conditions);
     if (tuning.dt != state->tuning.dt)
@@ -71,8 +73,7 @@ static Status check_params(const Sim *sim, const Params *params, Error *error)
                          (long long)params->hand_grain);
     if (params->hand_throw.count > 0)
         TRY(boulder_check(sim, &params->hand_throw, error));
-    TRY(check_in_plane(grains->dim, params->gravity_uniform, "gravity.uniform", error));
-    return tuning_check(params, error);
+    return check_in_plane(grains->dim, params->gravity_uniform, "gravity.uniform", error);
 }
 
 static Status adopt_params(Sim *sim, const Params *params, unsigned flags, Error *error)

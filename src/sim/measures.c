@@ -7,6 +7,7 @@
 #include "model/sphere.h"
 #include "sim/findings.h"
 #include "sim/survey.h"
+#include "sim/walls.h"
 
 static Vector momentum(const Grains *grains, bool angular)
 {
@@ -65,8 +66,9 @@ static double axis_ratio(const Figure *figure, int axis)
     ROW(energy_error, sim_find_potential, energy_error(&sim->state, sim->findings.potential))   \
     VECTOR_MEASURE(ROW, momentum, NULL, momentum(&sim->grains, false))                          \
     VECTOR_MEASURE(ROW, angular_momentum, NULL, momentum(&sim->grains, true))                   \
-    ROW(contacts, sim_survey, sim->findings.survey.contacts)                                    \
-    ROW(max_overlap, sim_survey, sim->findings.survey.max_overlap)                              \
+    ROW(contacts, sim_survey, sim->findings.survey.contacts + wall_contacts(sim).count)         \
+    ROW(max_overlap, sim_survey,                                                                 \
+        fmax(sim->findings.survey.max_overlap, wall_contacts(sim).share))                       \
     ROW(clumps, sim_survey, sim->findings.survey.clumps)                                        \
     ROW(largest_fraction, sim_find_largest, share(LARGEST.bulk.mass, sim->findings.totals.mass)) \
     ROW(largest_mass, sim_find_largest, LARGEST.bulk.mass)                                      \

@@ -12,10 +12,25 @@ static size_t bytes_a_grain(int dim)
     return dim == 2 ? 280 : 400;
 }
 
+static bool surroundings_need_depth(const Scene *scene, const Params *params)
+{
+    const char *labels[MAX_GROUPS];
+    bool deep = params->gravity_uniform.at[2] != 0;
+    for (size_t w = 0, count = scene_labels(scene, "wall", labels); w < count; w++) {
+        WallParams wall;
+        Error unused; // reported when the walls are built
+        deep = deep || (scene_wall_params(scene, labels[w], &wall, &unused) == RUBBLE_OK &&
+                        fabs(wall.normal.at[2]) > 0);
+    }
+    return deep;
+}
+
 static Status choose_dim(const Scene *scene, const Params *params, const Group *groups,
                          size_t count, int *dim, Error *error)
 {
-    *dim = params->world_dim == UNSET ? 2 : (int)params->world_dim;
+    *dim = params->world_dim != UNSET               ? (int)params->world_dim
+           : surroundings_need_depth(scene, params) ? 3
+                                                    : 2;
     for (const Group *group = groups; group < groups + count; group++) {
         if (params->world_dim == UNSET &&
             (group->params.shape == SHAPE_MESH || group->params.size.count == 3))
@@ -23,7 +38,7 @@ static Status choose_dim(const Scene *scene, const Params *params, const Group *
         if (group->grains.dim != 3)
             continue;
         if (params->world_dim == 2) {
-            error_set(error, "world.dim is 2, but %s has a z or vz that is not 0; use 3",
+            error_set(error, "world.dim is 2, but %s has a z, vz, wx or wy that is not 0; use 3",
                       group->params.file);
             scene_blame(scene, "world.dim", "", error);
             return RUBBLE_BAD_INPUT;

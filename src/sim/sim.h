@@ -70,6 +70,7 @@ typedef struct {
     uint64_t run_id;
     double step_seconds;
     Warnings warnings;
+    Warnings advice; // on the parameters as they stand, so a later change withdraws it
 } Sim;
 
 static inline bool sim_started(const Sim *sim)

@@ -6,6 +6,7 @@
 #include "sim/edit.h"
 #include "sim/orbit.h"
 #include "sim/settle.h"
+#include "sim/slacken.h"
 #include "sim/survey.h"
 #include "sim/walls.h"
 
@@ -17,7 +18,7 @@ static Status check_sizes(const Grains *grains, Error *error)
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (!field_is(field, FIELD_INPUT, grains->dim) || !grains->field[field])
             continue;
-        double least = field == FIELD_RADIUS || field == FIELD_MASS ? 1 / LARGEST_VALUE : 0;
+        double least = field == FIELD_RADIUS || field == FIELD_MASS ? SMALLEST_VALUE : 0;
         for (size_t i = 0; i < grains->count; i++) {
             double value = grains->field[field][i];
             if (!(fabs(value) >= least && fabs(value) <= LARGEST_VALUE))
@@ -118,14 +119,16 @@ static Status ready_grains(Sim *sim, const Group *groups, size_t count, Error *e
     return RUBBLE_OK;
 }
 
-static Status open_budget(Sim *sim, double passage, Error *error)
+static Status open_budget(Sim *sim, const Group *groups, size_t count, Error *error)
 {
     RunState *state = &sim->state;
+    double passage = longest_passage(groups, count);
     TRY(sim_retune(sim, error));
     if (passage > 0)
         state->settling_time = two_digits(state->settling_time + passage);
-    state->first_tuning = state->tuning;
     TRY(sim_refresh(sim, error));
+    TRY(slacken_saved_piles(sim, groups, count, error));
+    state->first_tuning = state->tuning;
     state->budget.initial = state->rates.kinetic +
                             (sim->forces.state.schedule.potential + state->rates.lifted) +
                             state->rates.elastic;
@@ -137,17 +140,13 @@ Status sim_start(Sim *sim, Group *groups, size_t count, Error *error)
 {
     Grains *grains = &sim->grains;
     TRY(scene_params(&sim->scene, 0, &sim->params, error));
-    if (tuning_check(&sim->params, error) != RUBBLE_OK) {
-        scene_blame(&sim->scene, "gravity.tolerance", "", error);
-        return RUBBLE_BAD_INPUT;
-    }
     TRY(populate(&sim->scene, &sim->params, groups, count, grains, &sim->warnings, error));
     TRY(check_sizes(grains, error));
     TRY(sim_assemble(sim, error));
     TRY(ready_grains(sim, groups, count, error));
     TRY(lay_grid(sim, error));
     TRY(check_overlaps(sim, error));
-    Status status = open_budget(sim, longest_passage(groups, count), error);
+    Status status = open_budget(sim, groups, count, error);
     if (status == RUBBLE_UNSTABLE) {
         error_prefix(error, "check the units of the grains, k, gamma and G: ");
         return RUBBLE_BAD_INPUT;

@@ -13,6 +13,23 @@ bool sim_reached(const Sim *sim, double time)
     return sim_time(sim) >= time - sim->state.tuning.dt / 2;
 }
 
+// Steps so long that grains miss each other blow up with no contact at all, so a run has also blown
+// up when it has made this many times the energy that its fall and its start could give. A lone
+// pair is left to fail, since that is the lesson and nothing feeds on it.
+#define BLOW_UP_ENERGY 4.0
+
+static double energy_made(const Sim *sim, const Step *step)
+{
+    const RunState *state = &sim->state;
+    const Budget *budget = &state->budget;
+    double potential = sim->forces.state.schedule.potential + step->end.lifted;
+    double speed = state->tuning.hardest.speed, work = budget->work + step->work;
+    double supply = state->start.mass * speed * speed / 2 + fabs(budget->initial) + fabs(work) +
+                    fabs(potential);
+    double held = step->end.kinetic + step->end.elastic + potential;
+    return (held + budget->dissipated + step->dissipated - work - budget->initial) / supply;
+}
+
 static Status take_step(Sim *sim, Error *error)
 {
     RunState *state = &sim->state;
@@ -26,6 +43,10 @@ static Status take_step(Sim *sim, Error *error)
                     thrown);
     // Friction's work is not lost while its springs hold it.
     step.dissipated -= step.end.gripped - step.start.gripped;
+    double made = energy_made(sim, &step);
+    if (made > BLOW_UP_ENERGY && sim->grains.count > 2 && step.dt > state->tuning.safe_dt)
+        return FAIL(error, RUBBLE_UNSTABLE,
+                    "it would make %.2g times the energy that it has to draw on", made);
     sim_accept(sim, &step.end);
     state->clock.steps++;
     state->budget.dissipated += step.dissipated;

@@ -15,6 +15,7 @@
 #define COHESIVE_OVERLAP 0.01  // of the radius, under cohesion alone
 #define MOST_EVERY 32.0
 #define RISKY_STEP 2.0      // times the safe one
+#define RISKY_INTERVAL 8.0  // times the longest automatic one
 #define IDLE_SPEED "1 mm/s" // where nothing sets a speed
 #define CLOUD_FALLS 1.2     // free falls of the cloud, and then of the pile, until all is settled
 #define PILE_FALLS 1.5
@@ -168,25 +169,15 @@ static int64_t gravity_interval(double G, const Tuning *tuning, const Census *no
 {
     double span =
         fmin(orbit_limit(G, now), TRAVEL_AN_INTERVAL * now->typical_radius / tuning->hardest.speed);
-    return tuning->multipole ? (int64_t)fmin(fmax(span / tuning->dt, 1), MOST_EVERY) : 1;
+    return (int64_t)fmin(fmax(span / tuning->dt, 1), MOST_EVERY);
 }
 
 static bool wants_multipole(const Params *params, const Conditions *conditions)
 {
-    if (params->gravity_method != METHOD_AUTO)
-        return params->gravity_method == METHOD_FMM;
-    return params->gravity_tolerance >= FMM_FINEST_TOLERANCE &&
+    if (params->gravity_method == METHOD_DIRECT || params->gravity_tolerance < FMM_FINEST_TOLERANCE)
+        return false;
+    return params->gravity_method == METHOD_FMM ||
            fmm_pays(conditions->count, conditions->dim, params->gravity_tolerance);
-}
-
-Status tuning_check(const Params *params, Error *error)
-{
-    if (params->gravity_method == METHOD_FMM && params->gravity_tolerance < FMM_FINEST_TOLERANCE)
-        return BAD_INPUT(error,
-                         "gravity.tolerance = %g is finer than the multipole method reaches (%g); "
-                         "raise it, or use gravity.method = direct",
-                         params->gravity_tolerance, FMM_FINEST_TOLERANCE);
-    return RUBBLE_OK;
 }
 
 Tuning tune(const Params *params, const Conditions *conditions)
@@ -206,7 +197,8 @@ Tuning tune(const Params *params, const Conditions *conditions)
     if (isnan(tuning.dt))
         tuning.dt = tuning.safe_dt;
     if (tuning.every == UNSET)
-        tuning.every = gravity_interval(params->gravity_G, &tuning, &conditions->now);
+        tuning.every =
+            tuning.multipole ? gravity_interval(params->gravity_G, &tuning, &conditions->now) : 1;
     return tuning;
 }
 
@@ -230,6 +222,19 @@ void tuning_warn(const Params *params, const Tuning *tuning, const Census *censu
              "dt = %g %s is too long for these grains at this k and gamma, so energy will not be "
              "kept; use --dt %g or --dt auto",
              tuning->dt, unit, advice);
+    if (params->gravity_G > 0 && tuning->every > 1 &&
+        (double)tuning->every * tuning->dt >
+            RISKY_INTERVAL * orbit_limit(params->gravity_G, census))
+        warn(warnings,
+             "gravity.every = %lld leaves gravity unevaluated for too long, so energy will not be "
+             "kept; use %lld or auto",
+             (long long)tuning->every,
+             (long long)gravity_interval(params->gravity_G, tuning, census));
+    if (params->gravity_method == METHOD_FMM && !tuning->multipole)
+        warn(warnings,
+             "the multipole method reaches a tolerance of %g and no finer, so all pairs are summed "
+             "instead",
+             FMM_FINEST_TOLERANCE);
     bool hertz = params->contact_model == MODEL_HERTZ_MINDLIN;
     if (tuning->hardest.overlap > 2 * census->least_radius &&
         !isnan(hertz ? params->contact_young : params->contact_k))

@@ -26,8 +26,6 @@ typedef struct {
     int dim;
 } Conditions;
 
-// Fails if the parameters contradict each other.
-Status tuning_check(const Params *params, Error *error);
 Tuning tune(const Params *params, const Conditions *conditions);
 // Warns of a step or a stiffness that will not give a sound run.
 void tuning_warn(const Params *params, const Tuning *tuning, const Census *census,

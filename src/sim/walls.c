@@ -56,39 +56,30 @@ void surroundings_update(Sim *sim)
     surroundings->hub_velocity = sim->state.outset.velocity;
 }
 
-typedef struct {
-    double overlap, share; // the deepest, and the largest over the radius
-    size_t grain, wall;    // of the latter
-} Dent;
-
-static Dent worst_dent(const Sim *sim)
+WallContacts wall_contacts(const Sim *sim)
 {
     const Grains *grains = &sim->grains;
     const Surroundings *surroundings = &sim->forces.settings.surroundings;
-    Dent worst = {0};
+    WallContacts found = {0};
     for (size_t w = 0; w < surroundings->wall_count; w++) {
         for (size_t i = 0; i < grains->count; i++) {
             double radius = grains->field[FIELD_RADIUS][i];
             double overlap =
                 radius - height_above(&surroundings->walls[w], grains_get(grains, FIELD_X, i));
-            worst.overlap = fmax(worst.overlap, overlap);
-            if (overlap > worst.share * radius)
-                worst = (Dent){worst.overlap, overlap / radius, i, w};
+            found.count += overlap > 0;
+            found.deepest = fmax(found.deepest, overlap);
+            if (overlap > found.share * radius)
+                found = (WallContacts){found.count, found.deepest, overlap / radius, i, w};
         }
     }
-    return worst;
-}
-
-double deepest_in_walls(const Sim *sim)
-{
-    return worst_dent(sim).overlap;
+    return found;
 }
 
 Status surroundings_start(Sim *sim, Error *error)
 {
     const char *labels[MAX_GROUPS];
     const Grains *grains = &sim->grains;
-    Dent dent = worst_dent(sim);
+    WallContacts dent = wall_contacts(sim);
     double id = grains->field[FIELD_ID][dent.grain];
     scene_labels(&sim->scene, "wall", labels);
     if (dent.share >= 1) {
@@ -107,16 +98,15 @@ Status surroundings_start(Sim *sim, Error *error)
     return RUBBLE_OK;
 }
 
-// Twice the energy, for unit mass, of a fall from here to the first wall in the way.
+// Twice the energy, for unit mass, of a fall from here into the corner of all the walls in the way.
+// That is exact for walls at right angles, and counts a slide along a slope.
 static double squared_fall_speed(const Surroundings *surroundings, Vector gravity, Vector position)
 {
-    double least = INFINITY;
-    for (size_t w = 0; w < surroundings->wall_count; w++) {
-        double closing = -vector_dot(gravity, surroundings->walls[w].normal);
-        if (closing > 0)
-            least = fmin(least, height_above(&surroundings->walls[w], position) / closing);
-    }
-    return isinf(least) ? 0 : 2 * least * vector_dot(gravity, gravity);
+    double energy = 0;
+    for (const Wall *wall = surroundings->walls;
+         wall < surroundings->walls + surroundings->wall_count; wall++)
+        energy += fmax(-vector_dot(gravity, wall->normal), 0) * height_above(wall, position);
+    return 2 * energy;
 }
 
 double fall_speed(const Sim *sim, bool from_start)

@@ -17,6 +17,13 @@ Status check_in_plane(int dim, Vector vector, const char *key, Error *error);
 double fall_speed(const Sim *sim, bool from_start);
 // The fastest that a grain's surface moves: by its spin, and if there are walls, past them.
 double top_speed(const Sim *sim);
-double deepest_in_walls(const Sim *sim);
+
+typedef struct {
+    size_t count;
+    double deepest, share; // overlap: as a length, and the largest over the radius
+    size_t grain, wall;    // of the latter
+} WallContacts;
+
+WallContacts wall_contacts(const Sim *sim);
 
 #endif

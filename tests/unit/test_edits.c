@@ -155,7 +155,7 @@ static void refused_edit_changes_nothing(void **state)
     rubble_sim *sim = pile(), *untouched = rubble_clone(sim);
     double time = 0;
     assert_int_equal(rubble_set(sim, "contact.k", "-1"), RUBBLE_BAD_INPUT);
-    assert_int_equal(rubble_set(sim, "gravity.tolerance", "1e-9"), RUBBLE_BAD_INPUT);
+    assert_int_equal(rubble_set(sim, "gravity.uniform", "0 0 1"), RUBBLE_BAD_INPUT);
     assert_int_equal(rubble_set(sim, "grains.count", "7"), RUBBLE_BAD_INPUT);
     assert_contains(rubble_error(sim), "cannot change during a run");
     assert_int_equal(rubble_load(sim, "nowhere.ini"), RUBBLE_BAD_INPUT);

@@ -75,7 +75,7 @@ static void faults_name_the_file_line_and_remedy(void **state)
         {"[grains]\ncount = 5\nfile = none.csv\n", ":2: the grains come from "},
         {"# nothing\n", "the scene sets nothing"},
         {"[grains]\nfile = absent.csv\n", "absent.csv"},
-        {"[gravity]\nmethod = fmm\ntolerance = 1e-9\n", ":3: gravity.tolerance = 1e-09 is finer"},
+        {"[at 1]\ntime.until = 2\n", ":2: time.until cannot be timed"},
     };
     for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
         rubble_sim *sim = rubble_create();
