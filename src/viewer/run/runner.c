@@ -247,12 +247,13 @@ static void play(Runner *runner)
     runner->goal_clock = began;
     runner->status.lagging = wanted > limit - MAX_LAG / 2 * rate(runner);
     double due = runner->recording ? schedule_next_time(&runner->schedule) : INFINITY;
+    double steps = measure(runner->sim, "steps");
     runner_advance(runner, fmin(runner->goal, due), runner->slice);
 
     double took = wall_seconds() - began;
     if (took > 2 * SLICE)
         runner->slice = (runner->slice + 1) / 2;
-    else if (took < SLICE / 2 && !rubble_reached(runner->sim, fmin(runner->goal, due)))
+    else if (took < SLICE / 2 && measure(runner->sim, "steps") - steps == (double)runner->slice)
         runner->slice *= 2;
 }
 

@@ -117,8 +117,12 @@ static Message without_options(const char *text)
 {
     Message message;
     message_write(&message, "%s", text);
-    for (char *option; (option = strstr(message.text, " --dt "));)
-        memmove(option, " dt = ", strlen(" dt = "));
+    for (const char *option; (option = strstr(message.text, "--dt "));) {
+        Message before = message;
+        int start = (int)(option - message.text);
+        message_write(&message, "%.*sdt = %s", start, before.text,
+                      before.text + start + strlen("--dt "));
+    }
     return message;
 }
 
