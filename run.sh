@@ -3,6 +3,7 @@
 #   ./run.sh [ARGS]          starts `rubble ARGS`
 #   ./run.sh test [ARGS]     runs every test; ARGS go to ctest
 #   ./run.sh bench [ARGS]    runs the benchmark beside its peers
+#   ./run.sh studies [ARGS]  reruns the studies of docs/validation.md
 # Its own messages go to standard error. RUBBLE_BUILD_DIR names another build folder.
 set -eu
 
@@ -17,6 +18,7 @@ needs() {
     case ${1:-} in
     test) echo drawing video testing ;;
     bench) echo benchmarking ;;
+    studies) echo studying ;;
     scenes | params | help | -h | --help | --version) ;;
     run)
         for argument; do
@@ -54,7 +56,8 @@ build() {
 # shellcheck disable=SC2046 # one word for each need
 if ! provide $(needs "$@"); then
     # Without ffmpeg or a driver the program still runs, and says what it cannot do.
-    [ "${1:-}" != test ] && [ "${1:-}" != bench ] && [ -z "$(missing building)" ] || exit 1
+    case ${1:-} in test | bench | studies) exit 1 ;; esac
+    [ -z "$(missing building)" ] || exit 1
     say "going on without them"
 fi
 
@@ -68,6 +71,11 @@ bench)
     shift
     build all
     exec "$python" "$root/tests/bench/run.py" "$build" "$@"
+    ;;
+studies)
+    shift
+    build rubble
+    exec "$python" "$root/tests/studies/run.py" "$build" "$@"
     ;;
 *)
     build rubble

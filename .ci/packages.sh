@@ -35,7 +35,9 @@ testing       python3-numpy       module  numpy
 testing       python3-pil         module  PIL
 testing       python3-ase         module  ase
 testing       python3-vtk9        module  vtkmodules
+testing       lammps              program lmp
 benchmarking  python3-numpy       module  numpy
+studying      python3-matplotlib  module  matplotlib
 checking      git                 program git
 checking      clang               program clang
 checking      libclang-rt-dev     package
