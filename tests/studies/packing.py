@@ -77,6 +77,7 @@ def study(lab, name, friction):
                 f"Within {BANDS[0]} of {dense}": verdict(abs(packing - dense) <= BANDS[0]),
                 "Contacts a loaded grain": f"{contacts:.2f}",
                 f"Within {BANDS[1]} of {linked}": verdict(abs(contacts - linked) <= BANDS[1]),
+                "In the whole pile": f"{pile.contacts[pile.contacts > 0].mean():.2f}",
             }
         )
     print_table(f"Packing at friction {friction}", rows)

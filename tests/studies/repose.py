@@ -1,14 +1,14 @@
-"""A material's angle of repose, from a box of it that is tilted until it slides."""
+"""A material's angle of repose, from a box of it that is turned slowly, like a drum."""
 
 import numpy as np
 from laboratory import StudyError
 
 RADII = "0.4..0.6"  # mixed, so that they do not crystallise along the walls
 COUNT, LENGTH, WIDTH, HEIGHT = 1200, 22, 9, 14
-SETTLING, TILTING, RESTING = 20, 120, 40  # seconds, under a gravity of 1 m/s2
-FIRST_TILT, LAST_TILT = 15, 50  # degrees
+SETTLING, TILTING, FRAME = 20, 200, 2  # seconds, under a gravity of 1 m/s2
+FIRST_TILT, LAST_TILT = 15, 65  # degrees
 CELL = 1.5  # the highest grain in each square of this side stands for the surface
-LEAST_SLIDE = 3  # degrees
+SLID = (5, 25)  # degrees from the floor: the bed has given way, and still covers the floor
 
 
 def gravity(degrees):
@@ -30,9 +30,20 @@ def tilted(lab, name, material, width):
     ):
         keys |= {f"wall.{wall}.point": point, f"wall.{wall}.normal": normal}
     # The automatic step suits the fall into the box, and is needlessly short after it.
-    keys |= {"time.dt": 0.004, "time.advice": "off", "time.until": SETTLING + TILTING + RESTING}
-    tilts = enumerate(np.linspace(FIRST_TILT, LAST_TILT, TILTING))
-    return lab.run(f"tilt-{name}", keys, [(SETTLING + time, gravity(to)) for time, to in tilts])
+    keys |= {"time.dt": 0.004, "time.advice": "off", "time.until": SETTLING + TILTING}
+    changes = [(time, gravity(tilt_at(time))) for time in range(SETTLING, SETTLING + TILTING)]
+    options = ["--trajectory=frames.dump", f"--trajectory-every={FRAME}"]
+    return lab.run(f"tilt-{name}", keys, changes, options=options)
+
+
+def tilt_at(time):
+    return np.interp(time, [SETTLING, SETTLING + TILTING], [FIRST_TILT, LAST_TILT])
+
+
+def frames(run):
+    for block in (run.folder / "frames.dump").read_text().split("ITEM: ATOMS ")[1:]:
+        names, *rows = block.split("ITEM:")[0].splitlines()
+        yield np.loadtxt(rows, dtype=[(name, float) for name in names.split()])
 
 
 def surface_slope(grains):
@@ -45,7 +56,10 @@ def surface_slope(grains):
 
 
 def angle_of_repose(lab, name, material, width=WIDTH):
-    slid = surface_slope(tilted(lab, name, material, width).grains)
-    if slid < LEAST_SLIDE:
-        raise StudyError(f"the {name} bed has not slid at a tilt of {LAST_TILT} degrees")
-    return LAST_TILT - slid
+    """The mean and standard deviation of the surface's slope against gravity, in degrees."""
+    slid = np.array([surface_slope(frame) for frame in frames(tilted(lab, name, material, width))])
+    times = FRAME * np.arange(len(slid))
+    angles = (tilt_at(times) - slid)[(times > SETTLING) & (SLID[0] < slid) & (slid < SLID[1])]
+    if len(angles) < 10:
+        raise StudyError(f"the {name} bed has hardly slid at a tilt of {LAST_TILT} degrees")
+    return angles.mean(), angles.std()

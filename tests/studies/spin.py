@@ -63,7 +63,7 @@ def spin_limit(lab):
     figure, limits, shapes = panels(
         ("Angle of repose, degrees", "Period at failure, h"), ("Period, h", "Axis ratio c/a")
     )
-    angles = np.linspace(15, 45, 31)
+    angles = np.linspace(15, 50, 36)
     theory = drucker_prager(angles)
     draw_published(
         limits, angles, theory, (1 - BAND) * theory, (1 + BAND) * theory, "Drucker-Prager"
@@ -72,7 +72,7 @@ def spin_limit(lab):
     rows = []
     for colour, (name, (friction, rolling)) in enumerate(MATERIALS.items()):
         material = rough(friction, rolling)
-        angle = angle_of_repose(lab, name, material)
+        angle, spread = angle_of_repose(lab, name, material)
         for make, marker, line in ((poured, "o", "-"), (ready_made, "s", "--")):
             kind = make.__name__.replace("_", "-")
             log = spun_up(lab, f"{name}-{kind}", material, make(lab, name, material))
@@ -85,7 +85,7 @@ def spin_limit(lab):
             rows.append(
                 {
                     "Friction, rolling": f"{friction}, {rolling}",
-                    "Angle of repose": f"{angle:.0f}°",
+                    "Angle of repose": f"{angle:.1f}° ± {spread:.1f}",
                     "Pile": kind,
                     "Porosity": f"{log['porosity'][0]:.2f}",
                     "Fails at, h": f"{period:.2f}",
@@ -96,9 +96,9 @@ def spin_limit(lab):
                 }
             )
     print_table("The spin limit", rows)
-    wide = angle_of_repose(lab, "middling", rough(*MATERIALS["middling"]), 2 * WIDTH)
-    print(f"\nIn a box twice as wide, the second material rests at {wide:.0f}°.")
+    wide, spread = angle_of_repose(lab, "middling", rough(*MATERIALS["middling"]), 2 * WIDTH)
+    print(f"\nIn a box twice as wide, the second material gives {wide:.1f}° ± {spread:.1f}.")
     shapes.set(xlim=(4.5, 2.3), ylim=(0.6, 1))
     limits.legend()
-    shapes.legend()
+    shapes.legend(loc="lower left", fontsize="small")
     lab.save(figure, "spin-limit")

@@ -16,7 +16,7 @@ JUPITER_RADIUS, JUPITER_DENSITY = 69_911e3, 1326
 PUBLISHED, BAND = 1.37, 0.15
 DENSITIES = (0.3, 0.6)  # g/cm3
 PERICENTRES = np.array([1, 1.15, 1.3, 1.45, 1.6, 1.75])  # in the published value's units
-START = 6  # in the same units; tides there are a fiftieth of the pile's own pull
+START = 6  # in the same units; tides there are about 1% of the pile's own pull
 HOURS = 24  # at 1 g/cm3
 
 
