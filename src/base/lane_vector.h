@@ -13,6 +13,13 @@ INLINE LaneVector lv_of(const Lanes components[3])
     return (LaneVector){components[0], components[1], components[2]};
 }
 
+// Spelt out, since compilers clear a whole struct with a slow string instruction.
+INLINE LaneVector lv_zero(void)
+{
+    Lanes zero = {0};
+    return (LaneVector){zero, zero, zero};
+}
+
 INLINE LaneVector lv_scale(Lanes scale, LaneVector a)
 {
     return (LaneVector){scale * a.x, scale * a.y, scale * a.z};

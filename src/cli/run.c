@@ -24,6 +24,8 @@ static Outcome read_time(rubble_sim *sim, const char *option, const char *text, 
                   text);
 }
 
+#define VERY_MANY_STEPS 1e9
+
 static double scene_end(rubble_sim *sim)
 {
     double until = NAN;
@@ -37,6 +39,10 @@ static void choose_end(Run *run, rubble_sim *sim)
     run->end_steps = options->steps < 0 ? -1 : steps_taken(sim) + options->steps;
     if (options->action == ACTION_RUN && options->steps < 0 && !options->until)
         run->end_time = scene_end(sim);
+    double steps = (run->end_time - gauge(sim, "time")) / gauge(sim, "dt");
+    if (options->steps < 0 && isfinite(steps) && steps > VERY_MANY_STEPS)
+        say("warning: the end is %.1g steps away; give an earlier --until, or a softer contact",
+            steps);
     if (run->resumed && rubble_reached(sim, run->end_time))
         say("warning: the checkpoint is at t = %g, and the run ends at %g; give a later --until, "
             "or --steps, to go on",

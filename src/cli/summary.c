@@ -122,7 +122,8 @@ static bool among(const char *name, const char *const *names)
 static const char *unit_of(const char *name, rubble_sim *sim)
 {
     static const char *const keys[][2] = {
-        {"time", "time.dt"}, {"dt", "time.dt"}, {"k", "contact.k"}, {"gamma", "contact.gamma"}};
+        {"time", "time.dt"},        {"dt", "time.dt"},          {"k", "contact.k"},
+        {"gamma", "contact.gamma"}, {"spin_period", "time.dt"}, {"bulk_density", "grains.density"}};
     for (size_t k = 0; k < sizeof keys / sizeof *keys; k++)
         if (strcmp(keys[k][0], name) == 0)
             return rubble_key_info(sim, keys[k][1], "unit");
@@ -130,6 +131,8 @@ static const char *unit_of(const char *name, rubble_sim *sim)
     if (among(name,
               (const char *[]){"kinetic", "potential", "elastic", "dissipated", "work", NULL}))
         return si ? "J" : "t m2/h2";
+    if (among(name, (const char *[]){"largest_mass", "bound_mass", NULL}))
+        return si ? "kg" : "t";
     if (strcmp(name, "momentum") == 0)
         return si ? "kg m/s" : "t m/h";
     if (strcmp(name, "angular_momentum") == 0)
@@ -141,7 +144,7 @@ void summary_print_text(const Summary *summary, rubble_sim *sim)
 {
     for (size_t e = 0; e < summary->count;) {
         Quantity quantity = quantity_at(&summary->entries[e]);
-        printf("%-17s", quantity.name);
+        printf("%-19s", quantity.name);
         for (size_t part = 0; part < quantity.parts; part++, e++) {
             char text[ENTRY_SIZE];
             printf(" %s", entry_text(&summary->entries[e], READABLE_DIGITS, text));

@@ -43,10 +43,14 @@ INLINE Pressing press_normal(const ContactLaw *law, Lanes overlap, Lanes parting
                       .shear_damping = TANGENTIAL_DAMPING * gamma};
 }
 
-// What a vector of this squared length must be scaled by to be no longer than `limit`.
-INLINE Lanes within(Lanes squared, Lanes limit)
+// Shortens a vector until `stiffness` times its length is within the limit.
+INLINE LaneVector within(LaneVector vector, Lanes stiffness, Lanes limit)
 {
-    return lanes_select(squared > limit * limit, limit / lanes_sqrt(squared), lanes_all(1));
+    Lanes squared = stiffness * stiffness * lv_dot(vector, vector);
+    LaneMask over = squared > limit * limit;
+    if (lanes_bits(over) == 0)
+        return vector;
+    return lv_scale(lanes_select(over, limit / lanes_sqrt(squared), lanes_all(1)), vector);
 }
 
 // A spring and a dashpot behind a slider that gives way at `coefficient` times the load. Shortens
@@ -55,10 +59,9 @@ INLINE LaneVector coulomb_spring(const Pressing *pressing, double coefficient, L
                                  LaneVector rate)
 {
     Lanes limit = coefficient * pressing->load, stiffness = pressing->shear_stiffness;
-    *stretch =
-        lv_scale(within(stiffness * stiffness * lv_dot(*stretch, *stretch), limit), *stretch);
+    *stretch = within(*stretch, stiffness, limit);
     LaneVector force = lv_add(lv_scale(-stiffness, *stretch), -pressing->shear_damping, rate);
-    return lv_scale(within(lv_dot(force, force), limit), force);
+    return within(force, lanes_all(1), limit);
 }
 
 // How the two surfaces move, as means over the step.

@@ -115,6 +115,9 @@ INLINE bool press_list(Work *work, Pairs *touching, size_t first_slot, uint32_t 
     if (!book_reserve(work->next, work->next->count + touching->count))
         return false;
     pairs_pad(touching, work->cell);
+    // Copies, so that stores to the tile cannot be thought to change them.
+    FullContacts contacts = work->contacts;
+    Book now = *work->now, next = *work->next;
     for (size_t start = 0; start < touching->count; start += SIZE) {
         int64_t entries[SIZE + LANES];
         size_t size = touching->count - start < SIZE ? touching->count - start : SIZE;
@@ -124,9 +127,10 @@ INLINE bool press_list(Work *work, Pairs *touching, size_t first_slot, uint32_t 
                                    (uint32_t)first_slot + work->tile->slots[start + p], wall_rank);
         FOR_LANES (lane)
             entries[size + (size_t)lane] = -1;
-        press_batch(&work->contacts, touching->at + start, (size + LANES - 1) / LANES, entries,
-                    work->now, work->next, first, wall_rank != 0, dim);
+        press_batch(&contacts, touching->at + start, (size + LANES - 1) / LANES, entries, &now,
+                    &next, first, wall_rank != 0, dim);
     }
+    work->contacts = contacts;
     return true;
 }
 
@@ -243,7 +247,7 @@ static Tally evaluate(const Pass *pass, const Cell *cell, const Tile *tile, cons
                                    .sums = tile->sums,
                                    .torques = tile->torques,
                                    .own_places = (uint32_t)(cell->blocks * GRAIN_BLOCK),
-                                   .law = &pass->law,
+                                   .law = pass->law,
                                    .elapsed = pass->trial.ahead,
                                    .reports = pass->reports};
     Tally tally = pass->grains->dim == 2 ? evaluate_in(&work, 2) : evaluate_in(&work, 3);

@@ -16,17 +16,18 @@ typedef struct {
     const Turning *turning;
     Quad *sums, *torques;
     uint32_t own_places;
-    const ContactLaw *law;
+    ContactLaw law;
     double elapsed;
     bool reports;
     Lanes elastic, gripped;
 } FullContacts;
 
-// One vector of contacts on its way through the three loops of a batch.
+// One vector of contacts on its way through the loops of a batch.
 typedef struct {
     Rubbing rubbing;
     Lanes overlap, parting_speed, reduced_radius, reduced_mass;
     Lanes arm[2]; // from each centre to the contact
+    Pressing pressing;
     LaneVector slip, roll;
     LaneVector force, inelastic, grip, couple;
 } Meeting;
@@ -53,8 +54,8 @@ INLINE void meet(const FullContacts *contacts, const Pair pairs[LANES], Meeting 
     Separation separation = separate(contacts->motion, pairs, dim);
     Lanes first[4], second[4], glide[4];
     gather_spins(contacts->turning, pairs, first, second, glide);
-    Lanes distance = lanes_sqrt(separation.squared), inverse = 1 / distance;
-    Lanes shrink = 1 / lanes_max(separation.radii, distance);
+    Lanes distance = lanes_sqrt(separation.squared), span = lanes_max(separation.radii, distance);
+    Lanes both = 1 / (distance * span), inverse = both * span, shrink = both * distance;
     LaneVector normal = lv_scale(inverse, lv_of(separation.apart));
     meeting->overlap = separation.radii - distance;
     meeting->parting_speed = parting(contacts->motion, pairs, separation.apart, dim) * inverse;
@@ -64,24 +65,25 @@ INLINE void meet(const FullContacts *contacts, const Pair pairs[LANES], Meeting 
     meeting->arm[1] = second[3] * shrink * distance;
     LaneVector swirl =
         lv_sum(lv_scale(meeting->arm[0], lv_of(first)), lv_scale(meeting->arm[1], lv_of(second)));
-    meeting->rubbing = (Rubbing){
-        .normal = normal,
-        .sliding = lv_sum(lv_across(lv_of(glide), normal), lv_cross(normal, swirl)),
-        .rolling = lv_scale(meeting->reduced_radius, lv_difference(lv_of(first), lv_of(second))),
-        .frame = lv_scale(inverse,
-                          lv_add(lv_cross(normal, lv_of(glide)), lv_dot(swirl, normal), normal))};
+    Rubbing *rubbing = &meeting->rubbing;
+    rubbing->normal = normal;
+    rubbing->sliding = lv_sum(lv_across(lv_of(glide), normal), lv_cross(normal, swirl));
+    rubbing->frame =
+        lv_scale(inverse, lv_add(lv_cross(normal, lv_of(glide)), lv_dot(swirl, normal), normal));
+    if (resists_turning(&contacts->law))
+        rubbing->rolling =
+            lv_scale(meeting->reduced_radius, lv_difference(lv_of(first), lv_of(second)));
 }
 
-INLINE void apply_full_law(FullContacts *contacts, Lanes share, Meeting *meeting)
+INLINE void apply_friction(FullContacts *contacts, Lanes share, Meeting *meeting)
 {
-    const ContactLaw *law = contacts->law;
+    const ContactLaw *law = &contacts->law;
     const Rubbing *rubbing = &meeting->rubbing;
-    Pressing pressing = press_normal(law, meeting->overlap, meeting->parting_speed,
-                                     meeting->reduced_radius, meeting->reduced_mass);
-    LaneVector friction = {0};
+    Pressing pressing = meeting->pressing;
+    LaneVector friction = lv_zero();
     if (law->friction > 0)
         friction = resist_sliding(law, &pressing, rubbing, contacts->elapsed, &meeting->slip);
-    meeting->couple = (LaneVector){0};
+    meeting->couple = lv_zero();
     if (resists_turning(law))
         meeting->couple =
             lv_scale(meeting->reduced_radius,
@@ -152,15 +154,18 @@ INLINE void press_batch(FullContacts *contacts, const Pair *pairs, size_t vector
                         bool whole, int dim)
 {
     Meeting meetings[FULL_BATCH];
-    bool slides = contacts->law->friction > 0, rolls = resists_turning(contacts->law);
+    bool slides = contacts->law.friction > 0, rolls = resists_turning(&contacts->law);
     for (size_t v = 0; v < vectors; v++) {
         meet(contacts, pairs + v * LANES, &meetings[v], dim);
-        meetings[v].slip = slides ? recall_lanes(now->slip, entries + v * LANES) : (LaneVector){0};
+        meetings[v].slip = slides ? recall_lanes(now->slip, entries + v * LANES) : lv_zero();
         meetings[v].roll =
-            rolls && now->rolled ? recall_lanes(now->roll, entries + v * LANES) : (LaneVector){0};
+            rolls && now->rolled ? recall_lanes(now->roll, entries + v * LANES) : lv_zero();
     }
+    for (Meeting *meeting = meetings; meeting < meetings + vectors; meeting++)
+        meeting->pressing = press_normal(&contacts->law, meeting->overlap, meeting->parting_speed,
+                                         meeting->reduced_radius, meeting->reduced_mass);
     for (size_t v = 0; v < vectors; v++)
-        apply_full_law(
+        apply_friction(
             contacts, whole ? lanes_all(1) : energy_shares(pairs + v * LANES, contacts->own_places),
             &meetings[v]);
     for (size_t v = 0; v < vectors; v++) {

@@ -6,7 +6,7 @@
 
 // clang-format off
 #define ITEM(name, member, kind) \
-    {name, offsetof(Sim, member), sizeof(((Sim *)0)->member) / sizeof(double), kind}
+    {name, offsetof(Sim, member), sizeof(((Sim *)0)->member) == sizeof(Vector) ? 3 : 1, kind}
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's path cannot be bracketed
 #define TUNING_ITEMS(prefix, tuning)                                       \
     ITEM(prefix "k", tuning.k, POSITIVE_REAL),                             \

@@ -92,7 +92,7 @@ Status key_find(const char *name, KeyRef *ref, Error *error)
     *ref = (KeyRef){.key = look_up(unlabelled)};
     if (!ref->key)
         return unknown_key(name, unlabelled, error);
-    if (first == last)
+    if (!first || first == last)
         return RUBBLE_OK;
     size_t length = (size_t)(last - first - 1);
     TRY(check_label(ref->key, first + 1, length, error));

@@ -25,7 +25,7 @@ typedef struct {
 
 #define STORAGE_NUMBER double
 #define STORAGE_INTEGER int64_t
-#define STORAGE_CHOICE int
+#define STORAGE_CHOICE int64_t
 #define STORAGE_RANGE Range
 #define STORAGE_VECTOR Vector
 #define STORAGE_LIST List

@@ -214,10 +214,8 @@ void value_store(const Key *key, const Value *value, void *record)
 {
     void *member = (char *)record + key->offset;
     const List *numbers = &value->numbers;
-    if (key->type == TYPE_INTEGER)
+    if (key->type == TYPE_INTEGER || key->type == TYPE_CHOICE)
         *(int64_t *)member = numbers->count ? (int64_t)numbers->at[0] : UNSET;
-    else if (key->type == TYPE_CHOICE)
-        *(int *)member = (int)numbers->at[0];
     else if (key->type == TYPE_LIST)
         *(List *)member = *numbers;
     else if (key->type == TYPE_PATH || key->type == TYPE_TEXT)
@@ -231,11 +229,9 @@ Value value_load(const Key *key, const void *record)
 {
     const void *member = (const char *)record + key->offset;
     Value value = {0};
-    if (key->type == TYPE_INTEGER) {
+    if (key->type == TYPE_INTEGER || key->type == TYPE_CHOICE) {
         int64_t number = *(const int64_t *)member;
         value.numbers = (List){number != UNSET, {(double)number}};
-    } else if (key->type == TYPE_CHOICE) {
-        value.numbers = (List){1, {*(const int *)member}};
     } else if (key->type == TYPE_LIST) {
         value.numbers = *(const List *)member;
     } else if (key->type == TYPE_PATH || key->type == TYPE_TEXT) {

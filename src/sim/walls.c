@@ -128,6 +128,8 @@ double top_speed(const Sim *sim)
     bool walled = sim->forces.settings.surroundings.wall_count > 0;
     double most = 0;
     for (size_t i = 0; i < grains->count; i++) {
+        if (is_planet(grains, i))
+            continue;
         double rim =
             grains->field[FIELD_RADIUS][i] * vector_length(grains_get_axial(grains, FIELD_WX, i));
         most = fmax(most, rim + (walled ? vector_length(grains_get(grains, FIELD_VX, i)) : 0));
