@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from collapses import collapses, schemes
 from collisions import collisions
 from contacts import contacts
 from laboratory import Laboratory, StudyError
@@ -13,7 +14,16 @@ from tides import tides
 
 STUDIES = {
     study.__name__.replace("_", "-"): study
-    for study in (contacts, smooth_packing, rough_packing, spin_limit, collisions, tides)
+    for study in (
+        collapses,
+        schemes,
+        contacts,
+        smooth_packing,
+        rough_packing,
+        spin_limit,
+        collisions,
+        tides,
+    )
 }
 
 

@@ -48,13 +48,17 @@ static void heap_stands_without_creeping_until_friction_goes(void **state)
                             "grains.count=80; grains.box=16 40; grains.position=0 24; "
                             "wall.normal=0 1; contact.model=hertz-mindlin; "
                             "contact.friction=0.8; contact.rolling=0.5");
-    step_to(sim, 30);
+    // The last ringing must die away first, or it would pass for creep.
+    for (int time = 30; time == 30 || measure(sim, "kinetic") > 1e-10; time += 10) {
+        assert_below(time, 200);
+        step_to(sim, time);
+    }
     double height = measure(sim, "largest_y");
     assert_below(2, height);
-    assert_below(furthest_move(sim, 90), 1e-6);
+    assert_below(furthest_move(sim, measure(sim, "time") + 60), 1e-6);
     assert_near(measure(sim, "energy_error"), 0, 1e-2);
     set_all(sim, "contact.friction=0; contact.rolling=0");
-    assert_below(10, furthest_move(sim, 100));
+    assert_below(10, furthest_move(sim, measure(sim, "time") + 10));
     assert_near(measure(sim, "energy_error"), 0, 1e-2);
     rubble_destroy(sim);
 }
