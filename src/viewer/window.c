@@ -27,6 +27,7 @@ typedef struct {
     bool stale;       // what is on screen
     bool easing;      // the camera or the colour scale, or perhaps
     bool frame_waits; // perhaps
+    bool drawn_paused;
     double drawn_at, next_draw, counted_from;
     int frames_counted;
 } Window;
@@ -119,10 +120,14 @@ static void take_frame(Window *window)
 
 static void count_frame(Window *window, double now)
 {
+    // The first frame after a pause only starts the count.
+    bool paused = window->lab.frame->status.paused || window->drawn_paused;
+    window->drawn_paused = window->lab.frame->status.paused;
     window->frames_counted++;
-    if (now < window->counted_from + 1)
+    if (!paused && now < window->counted_from + 1)
         return;
-    window->lab.frames_per_second = window->frames_counted / (now - window->counted_from);
+    window->lab.frames_per_second =
+        paused ? NAN : window->frames_counted / (now - window->counted_from);
     window->frames_counted = 0;
     window->counted_from = now;
 }

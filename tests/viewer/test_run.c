@@ -145,6 +145,15 @@ static void a_restart_that_fails_keeps_the_run(void **state)
     fixture_destroy(fixture);
 }
 
+static void no_rate_is_shown_before_one_is_measured(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(20, 2);
+    assert_true(isnan(fixture->lab.frame->status.steps_per_second));
+    assert_true(isnan(fixture->lab.frames_per_second));
+    fixture_destroy(fixture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +163,7 @@ int main(void)
         cmocka_unit_test(a_long_history_still_starts_at_the_start),
         cmocka_unit_test(each_side_of_the_split_is_the_run_that_its_integrator_makes),
         cmocka_unit_test(a_restart_that_fails_keeps_the_run),
+        cmocka_unit_test(no_rate_is_shown_before_one_is_measured),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

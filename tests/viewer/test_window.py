@@ -119,6 +119,18 @@ class WindowTest(WindowCase):
         self.keys("q")
         self.assertRegex(self.program.communicate(timeout=60)[1], "blew up")
 
+    def test_playing_on_takes_the_message_of_a_blow_up_away(self):
+        self.open("-n 200 --dt 0.05 --set view.speed=8")
+        self.find(".*blew up.*")
+        self.wait_title("paused")
+        self.click("auto", 2)
+        self.wait_reading("dt", lambda dt: dt < 0.01)
+        steps = self.reading("steps")
+        self.keys("space")
+        self.wait_reading("steps", lambda now: now > steps)
+        self.assertEqual(self.matching(".*blew up.*"), [])
+        self.quit()
+
     def test_a_paused_window_uses_next_to_no_cpu(self):
         def busy_share():
             def ticks():

@@ -104,6 +104,7 @@ Setting read_setting(rubble_sim *sim)
     setting.units.gamma = unit_label(rubble_key_info(sim, "contact.gamma", "unit"));
     setting.dim = key_number(sim, "world.dim") == 3 ? 3 : 2;
     setting.seed = key_number(sim, "world.seed");
+    setting.has_count = rubble_get(sim, "grains.count") != NULL;
     setting.G = key_number(sim, "gravity.G");
     setting.hertz = !strcmp(rubble_get(sim, "contact.model"), "hertz-mindlin");
     setting.young = key_number(sim, "contact.young");

@@ -62,7 +62,8 @@ typedef struct {
     Label name;
     Units units;
     int dim;
-    bool hertz; // the contacts are set by a modulus and a restitution, and not by k and gamma
+    bool hertz;     // the contacts are set by a modulus and a restitution, and not by k and gamma
+    bool has_count; // that grains.count can set, which a scene of several groups has not
     double seed, G, young, friction, uniform[3];
     Wall walls[MOST_WALLS];
     size_t wall_count;

@@ -47,6 +47,7 @@ void runner_jumped(Runner *runner)
     runner->goal = runner->status.readings.of[READ_TIME];
     runner->rate_steps = runner->status.readings.of[READ_STEPS];
     runner->goal_clock = runner->rate_clock = wall_seconds();
+    runner->status.steps_per_second = NAN;
     runner->status.mass = total_mass(runner->sim);
     runner->slice = 1;
     runner->near_known = false;
@@ -143,7 +144,7 @@ static void count_steps(Runner *runner)
 {
     double now = wall_seconds(), steps = runner->status.readings.of[READ_STEPS];
     if (runner->status.paused)
-        runner->status.steps_per_second = 0;
+        runner->status.steps_per_second = NAN;
     else if (now > runner->rate_clock + 1)
         runner->status.steps_per_second = (steps - runner->rate_steps) / (now - runner->rate_clock);
     else

@@ -64,6 +64,14 @@ static void toggle_cut(Lab *lab)
 static void act_on_lab(Lab *lab, Action action)
 {
     switch (action) {
+    case ACTION_PAUSE:
+        if (lab->frame->status.paused)
+            lab_drop_errors(lab);
+        break;
+    case ACTION_RESTART:
+    case ACTION_RESEED:
+        lab_drop_errors(lab);
+        break;
     case ACTION_FASTER:
     case ACTION_SLOWER:
         change_speed(lab, action == ACTION_FASTER ? 2 : 0.5);

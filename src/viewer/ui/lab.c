@@ -15,6 +15,7 @@ void lab_init(Lab *lab, Link *link, const Font *font)
     lab->ui.input.pointer = (Point){-1, -1};
     lab->picked_row = NO_ROW;
     lab->boulder_share = 0.15;
+    lab->frames_per_second = NAN;
 }
 
 static void send_wishes(Lab *lab)
@@ -141,6 +142,13 @@ void lab_notify(Lab *lab, Severity severity, const char *text)
     Toast *toast = &lab->toasts[lab->toast_count++];
     toast->notice = (Notice){severity, message};
     toast->until = lab->now + TOAST_SECONDS[severity];
+}
+
+void lab_drop_errors(Lab *lab)
+{
+    for (size_t index = lab->toast_count; index-- > 0;)
+        if (lab->toasts[index].notice.severity == NOTICE_ERROR)
+            drop_toast(lab, index);
 }
 
 bool lab_expire_toasts(Lab *lab)

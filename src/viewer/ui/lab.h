@@ -63,6 +63,8 @@ bool lab_ease(Lab *lab, double seconds);
 void lab_pass(Lab *lab, float width, float height);
 void lab_act(Lab *lab, Action action);
 void lab_notify(Lab *lab, Severity severity, const char *text);
+// For when the user plays on or starts again, which makes the errors in view untrue.
+void lab_drop_errors(Lab *lab);
 // Drops the messages that have had their time. Returns whether there were any.
 bool lab_expire_toasts(Lab *lab);
 Label lab_title(const Lab *lab);

@@ -182,6 +182,12 @@ static void draw_view(Lab *lab, Box *rows)
     view_rows(lab, rows, VIEW_REWIND);
 }
 
+static void start_another(Lab *lab, CommandKind kind, const char *key, const char *text)
+{
+    lab_drop_errors(lab);
+    link_send(lab->link, kind, key, text, 0);
+}
+
 static void draw_scene_list(Lab *lab, Box *rows)
 {
     const char *name;
@@ -192,7 +198,7 @@ static void draw_scene_list(Lab *lab, Box *rows)
         Box cell = box_inset(cut_left(&row, (rows->w + 2) / 2), 1, 0);
         ui_tip(&lab->ui, cell, rubble_scene_summary(index));
         if (ui_button(&lab->ui, cell, name, !strcmp(name, lab->frame->status.setting.name.text)))
-            link_send(lab->link, COMMAND_OPEN, NULL, name, 0);
+            start_another(lab, COMMAND_OPEN, NULL, name);
     }
     Box note = cut_top(rows, ROW);
     canvas_text(&lab->ui.canvas, note, ALIGN_LEFT, TEXT_SMALL, INK_SOFT,
@@ -203,27 +209,41 @@ static void restart_entry(Lab *lab, Box box, const char *key, double value)
 {
     const char *typed = ui_entry(&lab->ui, box, key, label("%.0f", value).text);
     if (typed)
-        link_send(lab->link, COMMAND_RESHAPE, key, typed, 0);
+        start_another(lab, COMMAND_RESHAPE, key, typed);
 }
 
-static void draw_restarts(Lab *lab, Box *rows)
+static void draw_count(Lab *lab, Box *rows)
 {
     static const char *const counts = "1000 5000 20000 100000";
     Ui *ui = &lab->ui;
-    const Setting *setting = &lab->frame->status.setting;
     double count = (double)lab->frame->clouds->count;
-    int dim = ui_choice(ui, row_named(ui, rows, "space"), "2D 3D", 2, setting->dim - 2);
-    if (dim >= 0)
-        link_send(lab->link, COMMAND_RESHAPE, "world.dim", dim ? "3" : "2", 0);
-    cut_top(rows, GAP);
-    restart_entry(lab, row_named(ui, rows, "grains"), "grains.count", count);
+    Box entry = row_named(ui, rows, "grains");
+    if (!lab->frame->status.setting.has_count) {
+        canvas_text(&ui->canvas, entry, ALIGN_LEFT, TEXT_SMALL, INK_SOFT, "set for each body");
+        ui_tip(ui, entry,
+               "This scene has several groups of grains. Give each its count in a scene file, "
+               "or with --set grains.NAME.count=N.");
+        return;
+    }
+    restart_entry(lab, entry, "grains.count", count);
     cut_top(rows, 2);
     Box presets = cut_top(rows, ROW);
     cut_left(&presets, NAME_WIDTH);
     int preset =
         ui_choice(ui, presets, "1k 5k 20k 100k", 4, word_index(counts, label("%.0f", count).text));
     if (preset >= 0)
-        link_send(lab->link, COMMAND_RESHAPE, "grains.count", word_at(counts, preset).text, 0);
+        start_another(lab, COMMAND_RESHAPE, "grains.count", word_at(counts, preset).text);
+}
+
+static void draw_restarts(Lab *lab, Box *rows)
+{
+    Ui *ui = &lab->ui;
+    const Setting *setting = &lab->frame->status.setting;
+    int dim = ui_choice(ui, row_named(ui, rows, "space"), "2D 3D", 2, setting->dim - 2);
+    if (dim >= 0)
+        start_another(lab, COMMAND_RESHAPE, "world.dim", dim ? "3" : "2");
+    cut_top(rows, GAP);
+    draw_count(lab, rows);
     cut_top(rows, GAP);
     Box seed = row_named(ui, rows, "seed");
     action_button(lab, cut_right(&seed, 60), "next", false, ACTION_RESEED);
