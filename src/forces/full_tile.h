@@ -12,14 +12,14 @@ typedef struct {
 } Turning;
 
 typedef struct {
+    Lanes elastic, gripped;
+    ContactLaw law;
+    double elapsed;
     const Motion *motion;
     const Turning *turning;
     Quad *sums, *torques;
     uint32_t own_places;
-    ContactLaw law;
-    double elapsed;
     bool reports;
-    Lanes elastic, gripped;
 } FullContacts;
 
 // One vector of contacts on its way through the loops of a batch.

@@ -39,14 +39,14 @@ static Status take_step(Sim *sim, Error *error)
                                                       : verlet_step(&step, error));
     double thrown = step.end.jolt * step.dt * step.dt / 2;
     if (thrown > BLOW_UP_RADII)
-        return FAIL(error, RUBBLE_UNSTABLE, "a contact would throw a grain %.2g radii in one step",
+        return FAIL(error, RUBBLE_UNSTABLE, "a contact would throw a grain %.3g radii in one step",
                     thrown);
     // Friction's work is not lost while its springs hold it.
     step.dissipated -= step.end.gripped - step.start.gripped;
     double made = energy_made(sim, &step);
     if (made > BLOW_UP_ENERGY && sim->grains.count > 2 && step.dt > state->tuning.safe_dt)
         return FAIL(error, RUBBLE_UNSTABLE,
-                    "it would make %.2g times the energy that it has to draw on", made);
+                    "it would make %.3g times the energy that it has to draw on", made);
     sim_accept(sim, &step.end);
     state->clock.steps++;
     state->budget.dissipated += step.dissipated;

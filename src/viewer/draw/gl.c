@@ -15,8 +15,9 @@ static bool make_context(Screen *screen, int width, int height, Uint32 flags)
     SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
-    screen->window = SDL_CreateWindow("rubble", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                      width, height, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN | flags);
+    // It has no title until it is shown, so that a script that waits for the title can focus it.
+    screen->window = SDL_CreateWindow("", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
+                                      height, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN | flags);
     screen->context = screen->window ? SDL_GL_CreateContext(screen->window) : NULL;
     if (!screen->context)
         return false;
