@@ -107,6 +107,17 @@ INLINE int64_t carry_tag(Work *work, Pair pair, uint32_t slot, uint32_t wall_ran
     return -1;
 }
 
+INLINE void prefetch_book(const Book *book, size_t first, size_t count)
+{
+    if (first + count > book->capacity)
+        return;
+    for (size_t entry = first; entry < first + count; entry += 4) {
+        __builtin_prefetch(book->tags + entry);
+        __builtin_prefetch(book->slip + entry);
+        __builtin_prefetch(book->slip + entry + 2);
+    }
+}
+
 // Presses the tile's touching pairs, whose slots are counted from `first_slot`. `wall_rank` is 0
 // for pairs of grains. False without memory.
 INLINE bool press_list(Work *work, Pairs *touching, size_t first_slot, uint32_t wall_rank, int dim)
@@ -122,6 +133,8 @@ INLINE bool press_list(Work *work, Pairs *touching, size_t first_slot, uint32_t 
         int64_t entries[SIZE + LANES];
         size_t size = touching->count - start < SIZE ? touching->count - start : SIZE;
         size_t first = work->next->count;
+        prefetch_book(&now, work->read + SIZE, SIZE);
+        prefetch_book(&next, first + SIZE, SIZE);
         for (size_t p = 0; p < size; p++)
             entries[p] = carry_tag(work, touching->at[start + p],
                                    (uint32_t)first_slot + work->tile->slots[start + p], wall_rank);

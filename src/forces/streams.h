@@ -70,6 +70,43 @@ INLINE void load_lanes(const Streams *streams, size_t i, Motion *motion, Quad *s
         quad_copy(sums + q, &nothing);
 }
 
+// There are more streams than the processor follows by itself, and the halo's blocks are scattered,
+// so each loop asks for its memory this many blocks early. Asking past an array's end is harmless.
+enum { LOOKAHEAD = 4 };
+
+INLINE void prefetch_axes(const double *const arrays[3], size_t i, int dim)
+{
+    FOR_AXES (axis, dim)
+        __builtin_prefetch(arrays[axis] + i);
+}
+
+INLINE void prefetch_motion(const Streams *streams, size_t i, int dim)
+{
+    __builtin_prefetch(streams->radius + i);
+    prefetch_axes(streams->x, i, dim);
+    prefetch_axes(streams->v, i, dim);
+    prefetch_axes(streams->bent_by, i, dim);
+}
+
+INLINE void prefetch_start(const Streams *streams, size_t i, int dim)
+{
+    prefetch_motion(streams, i, dim);
+    __builtin_prefetch(streams->leash + i);
+    prefetch_axes(streams->anchor, i, dim);
+    prefetch_axes((const double *const *)streams->next_x, i, dim);
+}
+
+INLINE void prefetch_finish(const Streams *streams, size_t i, int dim)
+{
+    __builtin_prefetch(streams->mass + i);
+    prefetch_axes(streams->gravity, i, dim);
+    prefetch_axes(streams->jerk, i, dim);
+    prefetch_axes(streams->v, i, dim);
+    prefetch_axes(streams->pushed_by, i, dim);
+    prefetch_axes((const double *const *)streams->next_v, i, dim);
+    prefetch_axes((const double *const *)streams->next_a, i, dim);
+}
+
 // Returns whether a grain has left its leash. The padding has no leash, and so cannot.
 INLINE bool load_own(const Streams *streams, Vector drifted, const Cell *cell, Motion *motion,
                      Quad *sums, int dim)
@@ -78,6 +115,8 @@ INLINE bool load_own(const Streams *streams, Vector drifted, const Cell *cell, M
     size_t first = cell->first_block * GRAIN_BLOCK, count = cell->blocks * GRAIN_BLOCK;
     for (size_t n = 0; n < count; n += LANES) {
         Lanes place[4], squared = {0}, leash = lanes_load(streams->leash + first + n);
+        if (n % GRAIN_BLOCK == 0)
+            prefetch_start(streams, first + n + LOOKAHEAD * GRAIN_BLOCK, dim);
         load_lanes(streams, first + n, motion + n, sums + n * SUM_QUADS(dim), place, dim);
         FOR_AXES (axis, dim) {
             lanes_store(streams->next_x[axis] + first + n, place[axis]);
@@ -90,25 +129,12 @@ INLINE bool load_own(const Streams *streams, Vector drifted, const Cell *cell, M
     return lanes_bits(strayed) != 0;
 }
 
-// The halo's blocks are scattered, so the processor cannot foresee them.
-enum { HALO_LOOKAHEAD = 4 };
-
-INLINE void prefetch_block(const Streams *streams, size_t i, int dim)
-{
-    __builtin_prefetch(streams->radius + i);
-    FOR_AXES (axis, dim) {
-        __builtin_prefetch(streams->x[axis] + i);
-        __builtin_prefetch(streams->v[axis] + i);
-        __builtin_prefetch(streams->bent_by[axis] + i);
-    }
-}
-
 INLINE void load_halo(const Streams *streams, const Cell *cell, Motion *motion, Quad *sums, int dim)
 {
     size_t n = cell->blocks * GRAIN_BLOCK;
     for (size_t h = 0; h < cell->halo_count; h++) {
-        if (h + HALO_LOOKAHEAD < cell->halo_count)
-            prefetch_block(streams, (size_t)cell->halo[h + HALO_LOOKAHEAD] * GRAIN_BLOCK, dim);
+        if (h + LOOKAHEAD < cell->halo_count)
+            prefetch_motion(streams, (size_t)cell->halo[h + LOOKAHEAD] * GRAIN_BLOCK, dim);
         FOR_AXES (v, GRAIN_BLOCK / LANES) {
             Lanes place[4];
             load_lanes(streams, (size_t)cell->halo[h] * GRAIN_BLOCK + (size_t)v * LANES, motion + n,
@@ -137,6 +163,8 @@ INLINE void finish(const Streams *streams, double gravity_age, const Vector *uni
     size_t first = cell->first_block * GRAIN_BLOCK, count = cell->blocks * GRAIN_BLOCK;
     for (size_t n = 0, i = first; n < count; n += LANES, i += LANES) {
         Lanes force[8], speed_squared = {0}, force_squared = {0};
+        if (n % GRAIN_BLOCK == 0)
+            prefetch_finish(streams, i + LOOKAHEAD * GRAIN_BLOCK, dim);
         read_sums(sums + n * SUM_QUADS(dim), force, dim);
         Lanes mass = lanes_load(streams->mass + i), radius = lanes_load(streams->radius + i);
         Lanes lightness = lanes_keep(mass > 0, 1 / (mass * radius));
