@@ -252,8 +252,15 @@ class WindowCase(ProgramCase):
     def move(self, x, y, *then):
         self.xdotool("mousemove", "--window", self.window, round(x), round(y), *then)
 
+    def click_auto(self, name):
+        """The button in a row of the panel. A message can wrap to leave a lone "auto" too."""
+        row = self.find(name)
+        self.click_on(next(t for t in self.matching("auto") if t.x > row.x and t.y > row.y))
+
     def click(self, pattern, index=-1):
-        text = self.find(pattern, index)
+        self.click_on(self.find(pattern, index))
+
+    def click_on(self, text):
         self.move(text.x + text.width / 2, text.y + text.height / 2, "click", 1)
 
     def drag(self, start, end, button=1, release=True):

@@ -123,7 +123,7 @@ class WindowTest(WindowCase):
         self.open("-n 200 --dt 0.05 --set view.speed=8")
         self.find(".*blew up.*")
         self.wait_title("paused")
-        self.click("auto", 2)
+        self.click_auto("dt")
         self.wait_reading("dt", lambda dt: dt < 0.01)
         steps = self.reading("steps")
         self.keys("space")
