@@ -18,6 +18,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "rubble/bonds.h"
 #include "rubble/status.h"
 
 #ifdef __cplusplus
@@ -140,6 +141,9 @@ RUBBLE_API const char *rubble_measure_name(size_t index);
 //   "step_seconds"                         wall time in steps, and within it "gravity_seconds"
 //                                          (sums), "tree_seconds" and "list_seconds" (rebuilds)
 RUBBLE_API rubble_status rubble_measure(rubble_sim *sim, const char *name, double *value);
+// A measure's unit in the scene's units, such as "t m2/h2" or "J". "" for a pure number, and NULL
+// for an unknown measure. Needs no run.
+RUBBLE_API const char *rubble_measure_unit(rubble_sim *sim, const char *name);
 
 // ---- Files ----
 

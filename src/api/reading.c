@@ -171,3 +171,9 @@ rubble_status rubble_measure(rubble_sim *sim, const char *name, double *value)
 {
     return IN_C_LOCALE(sim, sim_measure(&sim->sim, name, value, &sim->error));
 }
+
+const char *rubble_measure_unit(rubble_sim *sim, const char *name)
+{
+    UnitSystem units = scene_units(&sim->sim.scene);
+    return IN_C_LOCALE(sim, measure_unit(name, units, sim->text, &sim->error)) ? NULL : sim->text;
+}

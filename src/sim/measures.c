@@ -44,83 +44,100 @@ static double axis_ratio(const Figure *figure, int axis)
 
 #define LARGEST (sim->findings.largest)
 
-// ROW(name, what must be found first, value)
+// ROW(name, dimension, what must be found first, value)
 // clang-format off
-#define VECTOR_MEASURE(ROW, name, finder, vector) \
-    ROW(name##_x, finder, (vector).at[0])         \
-    ROW(name##_y, finder, (vector).at[1])         \
-    ROW(name##_z, finder, (vector).at[2])
+#define DIM_ENERGY {1, 2, -2}
+#define DIM_MOMENTUM {1, 1, -1}
+#define DIM_ANGULAR_MOMENTUM {1, 2, -1}
 
-#define SUMMARY_MEASURES(ROW)                                                                   \
-    ROW(time, NULL, sim_time(sim))                                                              \
-    ROW(steps, NULL, sim->state.clock.steps)                                                    \
-    ROW(dt, NULL, sim->state.tuning.dt)                                                         \
-    ROW(grains, NULL, sim->grains.count)                                                        \
-    ROW(k, NULL, sim->state.tuning.k)                                                           \
-    ROW(gamma, NULL, sim->state.tuning.gamma)                                                   \
-    ROW(kinetic, NULL, sim->state.rates.kinetic)                                                \
-    ROW(potential, sim_find_potential, sim->findings.potential)                                 \
-    ROW(elastic, NULL, sim->state.rates.elastic)                                                \
-    ROW(dissipated, NULL, sim->state.budget.dissipated)                                         \
-    ROW(work, NULL, sim->state.budget.work)                                                     \
-    ROW(energy_error, sim_find_potential, energy_error(&sim->state, sim->findings.potential))   \
-    VECTOR_MEASURE(ROW, momentum, NULL, momentum(&sim->grains, false))                          \
-    VECTOR_MEASURE(ROW, angular_momentum, NULL, momentum(&sim->grains, true))                   \
-    ROW(contacts, sim_survey, sim->findings.survey.contacts + wall_contacts(sim).count)         \
-    ROW(max_overlap, sim_survey,                                                                 \
-        fmax(sim->findings.survey.max_overlap, wall_contacts(sim).share))                       \
-    ROW(clumps, sim_survey, sim->findings.survey.clumps)                                        \
-    ROW(largest_fraction, sim_find_largest, share(LARGEST.bulk.mass, sim->findings.totals.mass)) \
-    ROW(largest_mass, sim_find_largest, LARGEST.bulk.mass)                                      \
-    ROW(bound_mass, sim_find_largest, sim->findings.totals.bound_mass)                          \
-    ROW(spin_period, sim_find_largest, LARGEST.figure.spin_period)                              \
-    ROW(axis_ratio_b, sim_find_largest, axis_ratio(&LARGEST.figure, 1))                         \
-    ROW(axis_ratio_c, sim_find_largest, axis_ratio(&LARGEST.figure, 2))                         \
-    ROW(bulk_density, sim_find_largest, LARGEST.figure.bulk_density)                            \
-    ROW(porosity, sim_find_largest, LARGEST.figure.porosity)                                    \
-    ROW(contacts_per_grain, sim_find_largest, LARGEST.contacts_per_grain)
+#define VECTOR_MEASURE(ROW, name, dimension, finder, vector) \
+    ROW(name##_x, dimension, finder, (vector).at[0])         \
+    ROW(name##_y, dimension, finder, (vector).at[1])         \
+    ROW(name##_z, dimension, finder, (vector).at[2])
 
-#define OTHER_MEASURES(ROW)                                                                     \
-    VECTOR_MEASURE(ROW, largest, sim_find_largest, LARGEST.bulk.centre)                         \
-    ROW(impact_speed, NULL, sim->state.tuning.typical_speed)                                    \
-    ROW(restitution, NULL, sim->state.tuning.restitution)                                       \
-    ROW(contact_time, NULL, sim->state.tuning.hardest.duration)                                 \
-    ROW(steps_per_contact, NULL, sim->state.tuning.hardest.duration / sim->state.tuning.dt)     \
-    ROW(impact_overlap, NULL, sim->state.tuning.hardest.overlap / sim->state.start.least_radius) \
-    ROW(safe_dt, NULL, sim->state.tuning.safe_dt)                                               \
-    ROW(step_seconds, NULL, sim->step_seconds)                                                  \
-    ROW(gravity_seconds, NULL, sim->forces.solver.sum_seconds)                                  \
-    ROW(tree_seconds, NULL, sim->forces.solver.tree_seconds)                                    \
-    ROW(list_seconds, NULL, sim->forces.list_seconds)
+#define SUMMARY_MEASURES(ROW)                                                                      \
+    ROW(time, TIME, NULL, sim_time(sim))                                                           \
+    ROW(steps, NONE, NULL, sim->state.clock.steps)                                                 \
+    ROW(dt, TIME, NULL, sim->state.tuning.dt)                                                      \
+    ROW(grains, NONE, NULL, sim->grains.count)                                                     \
+    ROW(k, STIFFNESS, NULL, sim->state.tuning.k)                                                   \
+    ROW(gamma, DAMPING, NULL, sim->state.tuning.gamma)                                             \
+    ROW(kinetic, ENERGY, NULL, sim->state.rates.kinetic)                                           \
+    ROW(potential, ENERGY, sim_find_potential, sim->findings.potential)                            \
+    ROW(elastic, ENERGY, NULL, sim->state.rates.elastic)                                           \
+    ROW(dissipated, ENERGY, NULL, sim->state.budget.dissipated)                                    \
+    ROW(work, ENERGY, NULL, sim->state.budget.work)                                                \
+    ROW(energy_error, NONE, sim_find_potential,                                                    \
+        energy_error(&sim->state, sim->findings.potential))                                        \
+    VECTOR_MEASURE(ROW, momentum, MOMENTUM, NULL, momentum(&sim->grains, false))                   \
+    VECTOR_MEASURE(ROW, angular_momentum, ANGULAR_MOMENTUM, NULL, momentum(&sim->grains, true))    \
+    ROW(contacts, NONE, sim_survey, sim->findings.survey.contacts + wall_contacts(sim).count)      \
+    ROW(max_overlap, NONE, sim_survey,                                                             \
+        fmax(sim->findings.survey.max_overlap, wall_contacts(sim).share))                          \
+    ROW(clumps, NONE, sim_survey, sim->findings.survey.clumps)                                     \
+    ROW(largest_fraction, NONE, sim_find_largest,                                                  \
+        share(LARGEST.bulk.mass, sim->findings.totals.mass))                                       \
+    ROW(largest_mass, MASS, sim_find_largest, LARGEST.bulk.mass)                                   \
+    ROW(bound_mass, MASS, sim_find_largest, sim->findings.totals.bound_mass)                       \
+    ROW(spin_period, TIME, sim_find_largest, LARGEST.figure.spin_period)                           \
+    ROW(axis_ratio_b, NONE, sim_find_largest, axis_ratio(&LARGEST.figure, 1))                      \
+    ROW(axis_ratio_c, NONE, sim_find_largest, axis_ratio(&LARGEST.figure, 2))                      \
+    ROW(bulk_density, DENSITY, sim_find_largest, LARGEST.figure.bulk_density)                      \
+    ROW(porosity, NONE, sim_find_largest, LARGEST.figure.porosity)                                 \
+    ROW(contacts_per_grain, NONE, sim_find_largest, LARGEST.contacts_per_grain)
+
+#define OTHER_MEASURES(ROW)                                                                        \
+    VECTOR_MEASURE(ROW, largest, LENGTH, sim_find_largest, LARGEST.bulk.centre)                    \
+    ROW(impact_speed, SPEED, NULL, sim->state.tuning.typical_speed)                                \
+    ROW(restitution, NONE, NULL, sim->state.tuning.restitution)                                    \
+    ROW(contact_time, TIME, NULL, sim->state.tuning.hardest.duration)                              \
+    ROW(steps_per_contact, NONE, NULL, sim->state.tuning.hardest.duration / sim->state.tuning.dt)  \
+    ROW(impact_overlap, NONE, NULL,                                                                \
+        sim->state.tuning.hardest.overlap / sim->state.start.least_radius)                         \
+    ROW(safe_dt, TIME, NULL, sim->state.tuning.safe_dt)                                            \
+    ROW(step_seconds, NONE, NULL, sim->step_seconds)                                               \
+    ROW(gravity_seconds, NONE, NULL, sim->forces.solver.sum_seconds)                               \
+    ROW(tree_seconds, NONE, NULL, sim->forces.solver.tree_seconds)                                 \
+    ROW(list_seconds, NONE, NULL, sim->forces.list_seconds)
 // clang-format on
 
-#define MEASURE_FUNCTION(name, finder, value)    \
-    static double measure_##name(const Sim *sim) \
-    {                                            \
-        return (double)(value);                  \
+#define MEASURE_FUNCTION(name, dimension, finder, value) \
+    static double measure_##name(const Sim *sim)         \
+    {                                                    \
+        return (double)(value);                          \
     }
 SUMMARY_MEASURES(MEASURE_FUNCTION)
 OTHER_MEASURES(MEASURE_FUNCTION)
 
 typedef struct {
     const char *name;
+    Dimension dimension;
     Status (*find)(Sim *sim, Error *error);
     double (*value)(const Sim *sim);
 } Measure;
 
-#define MEASURE_ROW(name, finder, value) {#name, finder, measure_##name},
+#define MEASURE_ROW(name, dimension, finder, value) \
+    {#name, DIM_##dimension, finder, measure_##name},
 static const Measure measures[] = {SUMMARY_MEASURES(MEASURE_ROW) OTHER_MEASURES(MEASURE_ROW)};
 
-#define MEASURE_NAME(name, finder, value) #name,
+#define MEASURE_NAME(name, dimension, finder, value) #name,
 static const char *const summary[] = {SUMMARY_MEASURES(MEASURE_NAME)};
+
+const char *any_measure(size_t index)
+{
+    return index < COUNT_OF(measures) ? measures[index].name : NULL;
+}
 
 const char *summary_measure(size_t index)
 {
     return index < COUNT_OF(summary) ? summary[index] : NULL;
 }
 
-static Status unknown_measure(const char *name, Error *error)
+static Status find_measure(const char *name, const Measure **found, Error *error)
 {
+    for (*found = measures; *found < measures + COUNT_OF(measures); ++*found)
+        if (strcmp((*found)->name, name) == 0)
+            return RUBBLE_OK;
     Guess guess = {.typed = name};
     for (size_t m = 0; m < COUNT_OF(measures); m++)
         guess_consider(&guess, measures[m].name);
@@ -130,16 +147,25 @@ static Status unknown_measure(const char *name, Error *error)
     return BAD_INPUT(error, "unknown measure \"%.200s\"; rubble_measure_name() lists them", name);
 }
 
+Status measure_unit(const char *name, UnitSystem units, char unit[UNIT_NAME_SIZE], Error *error)
+{
+    const Measure *measure;
+    TRY(find_measure(name, &measure, error));
+    // Wall time is in seconds whatever the scene's units.
+    if (strstr(name, "_seconds"))
+        unit_name((Dimension)DIM_TIME, UNITS_SI, unit);
+    else
+        unit_name(measure->dimension, units, unit);
+    return RUBBLE_OK;
+}
+
 Status sim_measure(Sim *sim, const char *name, double *value, Error *error)
 {
-    for (const Measure *measure = measures; measure < measures + COUNT_OF(measures); measure++) {
-        if (strcmp(measure->name, name) != 0)
-            continue;
-        TRY(sim_ready(sim, error));
-        if (measure->find)
-            TRY(measure->find(sim, error));
-        *value = measure->value(sim) + 0; // adding 0 turns -0 into 0
-        return RUBBLE_OK;
-    }
-    return unknown_measure(name, error);
+    const Measure *measure;
+    TRY(find_measure(name, &measure, error));
+    TRY(sim_ready(sim, error));
+    if (measure->find)
+        TRY(measure->find(sim, error));
+    *value = measure->value(sim) + 0; // adding 0 turns -0 into 0
+    return RUBBLE_OK;
 }
