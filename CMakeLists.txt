@@ -1,20 +1,33 @@
 cmake_minimum_required(VERSION 3.20)
-project(rubble VERSION 0.1.0 LANGUAGES C)
+project(rubble VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Discrete element simulation of an asteroid forming")
 
-option(RUBBLE_VIEWER "Build the window and the video, which need SDL2 and OpenGL" ON)
-option(RUBBLE_TESTS "Build the tests, if cmocka is there" ON)
+# Inside another project, only the library is built unless more is asked for.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(RUBBLE_PROGRAM "Build the program rubble" ${top_level})
+option(RUBBLE_VIEWER "Build the window and the video, which need SDL2 and OpenGL" ${top_level})
+option(RUBBLE_TESTS "Build the tests, if cmocka is there" ${top_level})
+option(RUBBLE_INSTALL "Make the rules for installing and packaging" ${top_level})
 option(RUBBLE_WERROR "Treat compiler warnings as errors" OFF)
 set(RUBBLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+set(RUBBLE_PYTHON_DIR lib/python3/dist-packages CACHE STRING
+    "Where the Python modules are installed, relative to the prefix")
+include(GNUInstallDirs)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+if(top_level)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+else()
+  # A parent that names no build type would get unoptimised kernels.
+  add_compile_options($<$<CONFIG:>:-O3>)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 add_compile_definitions(_GNU_SOURCE)
 # Square roots are packed only if they need not set errno.
@@ -31,7 +44,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(PkgConfig REQUIRED)
+find_package(PkgConfig QUIET)
 include(src/base/embed.cmake)
 
 # ---- The library ----
@@ -47,6 +60,7 @@ add_library(rubble_core STATIC ${sources} "${PROJECT_BINARY_DIR}/generated/scene
 target_include_directories(rubble_core PUBLIC include PRIVATE src)
 target_compile_definitions(rubble_core PRIVATE RUBBLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rubble_core PUBLIC Threads::Threads m PRIVATE ZLIB::ZLIB)
+set(object_sets rubble_core)
 
 # The kernels are compiled a second time for AVX2, and chosen at run time: see src/base/isa.h.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
@@ -56,16 +70,38 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   target_compile_definitions(rubble_avx2 PRIVATE SIMD_AVX2)
   target_compile_options(rubble_avx2 PRIVATE -mavx2 -mfma -ffp-contract=fast)
   target_sources(rubble_core PRIVATE $<TARGET_OBJECTS:rubble_avx2>)
+  list(APPEND object_sets rubble_avx2)
+endif()
+
+# The same objects make the shared library. It exports only what is marked RUBBLE_API, and its own
+# calls to those functions stay direct.
+add_library(rubble_shared SHARED)
+add_library(rubble::rubble ALIAS rubble_shared)
+foreach(objects IN LISTS object_sets)
+  set_target_properties(${objects} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${objects} PRIVATE -fno-semantic-interposition)
+  target_sources(rubble_shared PRIVATE $<TARGET_OBJECTS:${objects}>)
+endforeach()
+set_target_properties(rubble_shared PROPERTIES OUTPUT_NAME rubble EXPORT_NAME rubble
+                      LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(rubble_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(rubble_shared PRIVATE Threads::Threads m ZLIB::ZLIB)
+target_link_options(rubble_shared PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
+
+if(top_level AND EXISTS "${PROJECT_SOURCE_DIR}/src/python/CMakeLists.txt")
+  add_subdirectory(src/python)
 endif()
 
 # ---- The program ----
 
-if(RUBBLE_VIEWER)
-  add_subdirectory(src/viewer)
+if(RUBBLE_PROGRAM)
+  if(RUBBLE_VIEWER)
+    add_subdirectory(src/viewer)
+  endif()
+  add_subdirectory(src/cli)
 endif()
-add_subdirectory(src/cli)
 
-if(RUBBLE_TESTS)
+if(RUBBLE_TESTS AND RUBBLE_PROGRAM)
   enable_testing()
   add_subdirectory(tests)
 endif()
