@@ -12,6 +12,12 @@
         "Force chains: a line for each contact that bears more than the mean load.")               \
     ROW(view, trails, CHOICE, NONE, "off", ONE_OF("off on"), LIVE | SHOWN,                         \
         "Fading trails behind a sample of the grains.")                                            \
+    ROW(view, bonds, CHOICE, NONE, "on", ONE_OF("off on"), LIVE | SHOWN,                           \
+        "Bonds as rods, coloured by strain or, if rigid, tension. Bonded grains are drawn small.") \
+    ROW(view, exaggerate, NUMBER, NONE, "1", BETWEEN(1, 1e12), LIVE | SHOWN,                       \
+        "How many times too far from its starting place each grain is drawn.")                     \
+    ROW(view, ground, CHOICE, NONE, "on", ONE_OF("off on"), LIVE | SHOWN,                          \
+        "Whether the full overlay plots the ground's acceleration, if it has one.")                \
     ROW(view, cut, NUMBER, NONE, "0", BETWEEN(0, 1), LIVE | SHOWN,                                 \
         "In 3D, how much of the body a plane cuts away; 0.5 opens it at the middle.")              \
     ROW(view, overlay, CHOICE, NONE, "full", ONE_OF("full clock none"), LIVE | SHOWN,              \
