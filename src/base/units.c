@@ -11,9 +11,6 @@
 #include "base/memory.h"
 #include "base/typography.h"
 
-// clang-format off
-#define DIM_ENERGY {1, 2, -2}
-// clang-format on
 #define TURN (2 * 3.14159265358979323846264338327950288L)
 #define STANDARD_GRAVITY 9.80665L
 

@@ -30,6 +30,12 @@ typedef struct {
 #define DIM_STIFFNESS {1, -0.5, -2}
 #define DIM_DAMPING   {1, 0, -1}
 #define DIM_GRAVITY   {-1, 3, -2}
+#define DIM_AREA      {0, 2, 0}
+#define DIM_SECTION   {0, 4, 0}
+#define DIM_SPRING    {1, 0, -2}
+#define DIM_ENERGY    {1, 2, -2}
+#define DIM_MOMENTUM  {1, 1, -1}
+#define DIM_ANGULAR_MOMENTUM {1, 2, -1}
 // clang-format on
 
 enum { UNIT_NAME_SIZE = 48 };

@@ -37,6 +37,12 @@ enum { ANGULAR = 3 };
     VECTOR_FIELD(ROW, PREFIX, before, "", ACCEL, (flags) | FIELD_PRIVATE) \
     AXIAL_FIELD(ROW, PREFIX##W, before "w", NONE, (flags) | FIELD_PRIVATE | FIELD_OPTIONAL)
 
+// A unit quaternion, with 1 less its scalar part in the place of that part, so that all 0 is no
+// turn.
+#define ATTITUDE_FIELD(ROW, PREFIX, before, flags)                                   \
+    AXIAL_FIELD(ROW, PREFIX, before, NONE, (flags) | FIELD_PRIVATE | FIELD_OPTIONAL) \
+    ROW(PREFIX##VERSINE, before "versine", NONE, (flags) | FIELD_PRIVATE | FIELD_OPTIONAL)
+
 // clang-format off
 #define FIELD_TABLE(ROW)                                                                      \
     VECTOR_FIELD(ROW, , "", "", LENGTH, FIELD_COLUMN)                                         \
@@ -45,9 +51,11 @@ enum { ANGULAR = 3 };
     ROW(MASS, "mass", MASS, FIELD_COLUMN)                                                     \
     ROW(ID, "id", NONE, FIELD_COLUMN | FIELD_WHOLE)                                           \
     AXIAL_FIELD(ROW, W, "w", RATE, FIELD_COLUMN)                                              \
+    ROW(FIXED, "fixed", NONE, FIELD_INPUT | FIELD_STATE | FIELD_WHOLE | FIELD_OPTIONAL)       \
     VECTOR_FIELD(ROW, FG, "fg", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                      \
     VECTOR_FIELD(ROW, FC, "fc", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                      \
     ROW(CLUMP, "clump", NONE, FIELD_DERIVED | FIELD_OUTPUT | FIELD_WHOLE)                     \
+    ROW(TEMPERATURE, "temperature", NONE, FIELD_INPUT | FIELD_STATE | FIELD_OPTIONAL)         \
     ROW(PRESSURE, "pressure", PRESSURE, FIELD_DERIVED)                                        \
     ROW(CONTACTS, "contacts", NONE, FIELD_DERIVED | FIELD_WHOLE)                              \
     ROW(RANK, "row", NONE, FIELD_STATE | FIELD_WHOLE)                                         \
@@ -65,7 +73,12 @@ enum { ANGULAR = 3 };
     ROW(CELL, "cell", NONE, FIELD_STATE | FIELD_PRIVATE | FIELD_OPTIONAL)                     \
     /* 1 for the grains of a group that another orbits */                                     \
     ROW(PLANET, "planet", NONE, FIELD_STATE | FIELD_WHOLE | FIELD_PRIVATE | FIELD_OPTIONAL)   \
+    /* How a grain at the end of a beam has turned since the start */                         \
+    ATTITUDE_FIELD(ROW, ATTITUDE_, "attitude_", FIELD_STATE)                                  \
+    /* The force and torque on a trial motion from all but contacts and gravity */            \
+    ACCELERATION_FIELD(ROW, LOAD_, "load_", FIELD_SCRATCH | FIELD_OPTIONAL)                   \
     /* The step being taken, kept apart until it is known to be sound */                      \
+    ATTITUDE_FIELD(ROW, NEXT_ATTITUDE_, "next_attitude_", FIELD_SCRATCH)                      \
     VECTOR_FIELD(ROW, NEXT_, "next_", "", LENGTH, FIELD_PRIVATE | FIELD_SCRATCH)              \
     VECTOR_FIELD(ROW, NEXT_V, "next_v", "", SPEED, FIELD_PRIVATE | FIELD_SCRATCH)             \
     AXIAL_FIELD(ROW, NEXT_W, "next_w", RATE, FIELD_PRIVATE | FIELD_SCRATCH | FIELD_OPTIONAL)  \

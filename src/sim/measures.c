@@ -46,10 +46,6 @@ static double axis_ratio(const Figure *figure, int axis)
 
 // ROW(name, dimension, what must be found first, value)
 // clang-format off
-#define DIM_ENERGY {1, 2, -2}
-#define DIM_MOMENTUM {1, 1, -1}
-#define DIM_ANGULAR_MOMENTUM {1, 2, -1}
-
 #define VECTOR_MEASURE(ROW, name, dimension, finder, vector) \
     ROW(name##_x, dimension, finder, (vector).at[0])         \
     ROW(name##_y, dimension, finder, (vector).at[1])         \
