@@ -62,15 +62,18 @@ static const struct {
     {"year", WORD, {31557600, DIM_TIME}},
     {"Hz", PREFIXED, {1, DIM_RATE}},
     {"rpm", BARE, {TURN / 60, DIM_RATE}},
-    {"cc", BARE, {1e-6L, {0, 3, 0}}},
-    {"L", BARE, {1e-3L, {0, 3, 0}}},
+    {"cc", BARE, {1e-6L, {0, 3, 0, 0}}},
+    {"L", BARE, {1e-3L, {0, 3, 0, 0}}},
     {"N", PREFIXED, {1, DIM_FORCE}},
     {"newton", WORD, {1, DIM_FORCE}},
     {"dyn", BARE, {1e-5L, DIM_FORCE}},
     {"J", PREFIXED, {1, DIM_ENERGY}},
     {"joule", WORD, {1, DIM_ENERGY}},
     {"erg", BARE, {1e-7L, DIM_ENERGY}},
-    {"W", PREFIXED, {1, {1, 2, -3}}},
+    {"W", PREFIXED, {1, {1, 2, -3, 0}}},
+    {"watt", WORD, {1, {1, 2, -3, 0}}},
+    {"K", PREFIXED, {1, DIM_TEMPERATURE}},
+    {"kelvin", WORD, {1, DIM_TEMPERATURE}},
     {"Pa", PREFIXED, {1, DIM_PRESSURE}},
     {"pascal", WORD, {1, DIM_PRESSURE}},
     {"bar", PREFIXED, {1e5L, DIM_PRESSURE}},
@@ -93,15 +96,16 @@ static const struct {
 
 static const struct {
     long double mass, time;
-    const char *names[3];
+    const char *names[4];
 } systems[] = {
-    [UNITS_T_M_H] = {1e3L, 3600, {"t", "m", "h"}},
-    [UNITS_SI] = {1, 1, {"kg", "m", "s"}},
+    [UNITS_T_M_H] = {1e3L, 3600, {"t", "m", "h", "K"}},
+    [UNITS_SI] = {1, 1, {"kg", "m", "s", "K"}},
 };
 
 static bool same_dimension(Dimension a, Dimension b)
 {
-    return fabs(a.mass - b.mass) + fabs(a.length - b.length) + fabs(a.time - b.time) < 1e-9;
+    double apart = fabs(a.mass - b.mass) + fabs(a.length - b.length) + fabs(a.time - b.time);
+    return apart + fabs(a.temperature - b.temperature) < 1e-9;
 }
 
 static Unit times_power(Unit a, Unit b, double power)
@@ -109,7 +113,8 @@ static Unit times_power(Unit a, Unit b, double power)
     return (Unit){a.size * powl(b.size, power),
                   {a.dimension.mass + power * b.dimension.mass,
                    a.dimension.length + power * b.dimension.length,
-                   a.dimension.time + power * b.dimension.time}};
+                   a.dimension.time + power * b.dimension.time,
+                   a.dimension.temperature + power * b.dimension.temperature}};
 }
 
 static Unit in_system(Unit si, UnitSystem system)
@@ -170,6 +175,16 @@ static bool in_name(char c)
     return isalpha((unsigned char)c) || c == '%' || (unsigned char)c >= 0x80;
 }
 
+// Its zero is elsewhere, so no factor converts it.
+static bool is_celsius(const char *word)
+{
+    static const char *const names[] = {"C", "\u00b0C", "degC", "Celsius", "celsius"};
+    bool is = false;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        is = is || strcmp(word, names[i]) == 0;
+    return is;
+}
+
 static Status read_name(Parser *parser, Unit *unit)
 {
     char word[MAX_UNIT_LENGTH + 1] = "";
@@ -180,6 +195,9 @@ static Status read_name(Parser *parser, Unit *unit)
     int matches = match_name(word, strncmp, unit);
     if (matches == 0)
         matches = match_name(word, strncasecmp, unit);
+    if (matches == 0 && is_celsius(word))
+        return BAD_INPUT(parser->error, "temperatures are in kelvin; use K, which is %s + 273.15",
+                         word);
     if (matches == 0)
         return BAD_INPUT(parser->error,
                          "unknown unit \"%s\"; use units such as m, km, kg, t, s, h, N, Pa or deg",
@@ -293,7 +311,8 @@ Status unit_factor(const char *unit, Dimension dimension, UnitSystem system, dou
 // Lists the base units whose power has this sign, and returns how many there are.
 static int list_factors(Dimension dimension, UnitSystem system, int sign, char *text, size_t size)
 {
-    const double powers[] = {dimension.mass, dimension.length, dimension.time};
+    const double powers[] = {dimension.mass, dimension.length, dimension.time,
+                             dimension.temperature};
     int count = 0;
     *text = '\0';
     for (size_t base = 0; base < COUNT_OF(powers); base++) {
@@ -316,7 +335,8 @@ void unit_name(Dimension dimension, UnitSystem system, char name[UNIT_NAME_SIZE]
         const char *name;
         Dimension dimension;
     } derived[] = {
-        {"N", DIM_FORCE}, {"Pa", DIM_PRESSURE}, {"J", DIM_ENERGY}, {"N/m^1.5", DIM_STIFFNESS}};
+        {"N", DIM_FORCE},           {"Pa", DIM_PRESSURE},          {"J", DIM_ENERGY},
+        {"N/m^1.5", DIM_STIFFNESS}, {"W/(m K)", DIM_CONDUCTIVITY}, {"J/(kg K)", DIM_SPECIFIC_HEAT}};
     for (size_t i = 0; system == UNITS_SI && i < COUNT_OF(derived); i++) {
         if (same_dimension(dimension, derived[i].dimension)) {
             snprintf(name, UNIT_NAME_SIZE, "%s", derived[i].name);

@@ -39,6 +39,9 @@ static void quantities_convert_to_tonnes_metres_and_hours(void **state)
         {"2/s", DIM_RATE, 7200},
         {"1 g", DIM_ACCEL, 9.80665 * 3600 * 3600},
         {"1 g", DIM_MASS, 1e-6},
+        {"250 mK", DIM_TEMPERATURE, 0.25},
+        {"2 W/(m K)", DIM_CONDUCTIVITY, 2e-3 * 3600 * 3600 * 3600},
+        {"0.8 kJ/kg/K", DIM_SPECIFIC_HEAT, 800.0 * 3600 * 3600},
         {"0,8", DIM_NONE, 0.8},
         {"0,125 km", DIM_LENGTH, 125},
     };
@@ -56,9 +59,10 @@ static void quantities_convert_to_tonnes_metres_and_hours(void **state)
 static void a_systems_own_units_convert_by_exactly_one(void **state)
 {
     (void)state;
-    static const Dimension dimensions[] = {DIM_NONE,    DIM_MASS,   DIM_RATE,     DIM_ACCEL,
-                                           DIM_DENSITY, DIM_FORCE,  DIM_PRESSURE, DIM_STIFFNESS,
-                                           DIM_DAMPING, DIM_GRAVITY};
+    static const Dimension dimensions[] = {
+        DIM_NONE,        DIM_MASS,         DIM_RATE,         DIM_ACCEL,   DIM_DENSITY,
+        DIM_FORCE,       DIM_PRESSURE,     DIM_STIFFNESS,    DIM_DAMPING, DIM_GRAVITY,
+        DIM_TEMPERATURE, DIM_CONDUCTIVITY, DIM_SPECIFIC_HEAT};
     char name[UNIT_NAME_SIZE];
     for (size_t i = 0; i < 2 * COUNT_OF(dimensions); i++) {
         UnitSystem system = i % 2 ? UNITS_SI : UNITS_T_M_H;
@@ -68,6 +72,8 @@ static void a_systems_own_units_convert_by_exactly_one(void **state)
         assert_int_equal(unit_factor(name, dimensions[i / 2], system, &factor, &error), RUBBLE_OK);
         assert_near(factor, 1, 0);
     }
+    assert_string_equal(name, "J/(kg K)");
+    unit_name((Dimension)DIM_GRAVITY, UNITS_SI, name);
     assert_string_equal(name, "m3/(kg s2)");
 }
 
@@ -101,7 +107,7 @@ static void a_doubtful_quantity_is_refused_with_its_cause(void **state)
         {"nan", 1, "not a number"},   {"", 1, "not a number"},     {"1e999", 1, "too large"},
         {"1e308 km", 1, "too large"}, {"2 kg", 1, "wrong kind"},   {"2 furlong", 1, "unknown unit"},
         {"2 MM", 1, "milli or mega"}, {"2 (m", 1, "cannot read"},  {"2 m^", 1, "cannot read"},
-        {"1/3", 1, "cannot read"},    {"0x10", 1, "unknown unit"},
+        {"1/3", 1, "cannot read"},    {"0x10", 1, "unknown unit"}, {"20 °C", 1, "273.15"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double values[3];
