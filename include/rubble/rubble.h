@@ -1,17 +1,25 @@
 // Self-gravitating grains with soft contacts.
 //
 //     rubble_sim *sim = rubble_create();
-//     rubble_load(sim, "asteroid");
-//     rubble_set(sim, "grains.count", "1000");
-//     rubble_start(sim);
-//     rubble_step(sim, 10000);
-//     rubble_save(sim, "end.csv");
+//     if (rubble_load(sim, "asteroid") || rubble_set(sim, "grains.count", "1000") ||
+//         rubble_start(sim) || rubble_step(sim, 10000) || rubble_save(sim, "end.csv"))
+//         fprintf(stderr, "%s\n", rubble_error(sim));
 //     rubble_destroy(sim);
 //
-// Numbers are in the scene's units (tonnes, metres and hours unless world.units says otherwise).
-// A call that fails changes nothing and leaves its reason in rubble_error(). Reading, measuring and
-// saving never change the run. A handle serves one thread at a time, and handles share nothing.
-// Text that a handle returns is its own, and lasts until the next call on it.
+// A handle holds a scene, which is keys and their values, and once started a run of that scene.
+//
+// Units      Numbers are in the scene's units: tonnes, metres and hours, unless world.units is si.
+// Errors     A call that fails changes nothing, unless it says otherwise, and leaves its reason in
+//            rubble_error(). Any rubble_status can be RUBBLE_NO_MEMORY, or RUBBLE_BAD_INPUT for a
+//            wrong or NULL argument or for the lack of a run. A function that returns no status
+//            answers a NULL handle with NULL or 0.
+// Ownership  Arrays and text that are passed in stay the caller's, and are not kept. Text that a
+//            handle returns is its own, and lasts until the next call on it. Text from a function
+//            that takes no handle lasts for good.
+// Lists      A function that takes an `index` lists things from 0, and returns NULL past the last.
+// Threads    A handle serves one thread at a time. Handles share nothing.
+//
+// Reading, measuring and saving never change the run.
 #ifndef RUBBLE_RUBBLE_H
 #define RUBBLE_RUBBLE_H
 
@@ -27,51 +35,61 @@ extern "C" {
 
 typedef struct rubble_sim rubble_sim;
 
-// "MAJOR.MINOR.PATCH".
+// "MAJOR.MINOR.PATCH", of the library that is loaded.
 RUBBLE_API const char *rubble_version(void);
 
 // ---- Handles ----
 
-// A handle whose scene is all defaults, or NULL without memory.
+// A handle whose scene is all defaults, or NULL without memory. Free it with rubble_destroy().
 RUBBLE_API rubble_sim *rubble_create(void);
-// An independent copy that steps to the same bits, or NULL without memory.
+// An independent handle that steps to the same bits, or NULL on failure. Free it likewise.
 RUBBLE_API rubble_sim *rubble_clone(rubble_sim *sim);
-// Accepts NULL.
+// Frees the handle and ends its threads. Its trajectories and snapshots are freed separately.
 RUBBLE_API void rubble_destroy(rubble_sim *sim);
-// Why the last failed call failed: where, what, and what to do, on one line.
+// Why the last failed call failed: where, what, and what to do, on one line. Never NULL.
 RUBBLE_API const char *rubble_error(const rubble_sim *sim);
-// Takes the oldest warning not yet taken, or returns NULL.
+// Takes the oldest warning not yet taken, or returns NULL. The library itself prints nothing.
 RUBBLE_API const char *rubble_next_warning(rubble_sim *sim);
 
-// ---- Scenes and keys ----
+// ---- Scenes ----
 
-// The built-in scenes, from index 0 until NULL, and a line on each.
+// Lists the built-in scenes.
 RUBBLE_API const char *rubble_scene_name(size_t index);
+// Lists a line on each of them.
 RUBBLE_API const char *rubble_scene_summary(size_t index);
 
-// Replaces the scene with a built-in one, a scene file or a grain file, and ends any run.
-// A checkpoint brings its run with it, so it needs no rubble_start().
+// Replaces the scene with a built-in one, a scene file (.ini) or a grain file, and ends any run.
+// A checkpoint (.rubble) brings its run with it, so it needs no rubble_start().
 RUBBLE_API rubble_status rubble_load(rubble_sim *sim, const char *scene);
-// The loaded scene's name: a built-in name, or the file's without folder and extension.
+// The loaded scene's name: a built-in name, the file's without folder and extension, or "untitled".
 RUBBLE_API const char *rubble_name(const rubble_sim *sim);
-// The files that the scene reads, itself included, from index 0 until NULL.
+// Lists the files that the scene reads, itself included.
 RUBBLE_API const char *rubble_input_path(rubble_sim *sim, size_t index);
+// Lists the keys that the scene sets, by their full names, such as "grains.target.count".
+RUBBLE_API const char *rubble_scene_key(rubble_sim *sim, size_t index);
+// Lists the names under which a section stands in the scene: "target" for [grains target], and ""
+// for a bare [grains]. `section` is "grains", "wall" and so on. There is always a group of grains.
+RUBBLE_API const char *rubble_section_name(rubble_sim *sim, const char *section, size_t index);
+
+// ---- Keys ----
 
 // Sets a key from text such as "auto", "rk4" or "2000 kg/m3". During a run only live keys are
 // accepted, and the edit is kept as a timed change so that the run can be repeated.
 RUBBLE_API rubble_status rubble_set(rubble_sim *sim, const char *key, const char *value);
+// The same from a finite number, exactly.
 RUBBLE_API rubble_status rubble_set_number(rubble_sim *sim, const char *key, double value);
-// A key's value as text that rubble_set() accepts, with "auto" left standing. NULL if unknown.
+// A key's value as text that rubble_set() accepts, with "auto" left standing. NULL on failure.
 RUBBLE_API const char *rubble_get(rubble_sim *sim, const char *key);
-// The number in force: during a run, what "auto" came to. NaN where there is none yet.
+// The number in force: during a run, what "auto" came to. NaN where there is none. Fails for a key
+// whose type is not "number" or "integer".
 RUBBLE_API rubble_status rubble_get_number(rubble_sim *sim, const char *key, double *value);
 
-// The keys, from index 0 until NULL.
+// Lists every key that there is, without the names of sections: "grains.count".
 RUBBLE_API const char *rubble_key_name(size_t index);
 // One fact about a key, or NULL if either name is unknown:
 //   "help", "default", "range"  for people; the range lists "auto" and "none" where they are valid
 //   "unit"     in the scene's units; "" for a pure number
-//   "type"     "number", "integer", "choice", "range", "vector", "list" or "path"
+//   "type"     "number", "integer", "choice", "range", "vector", "list", "path" or "text"
 //   "choices"  separated by spaces
 //   "min", "max"  as numbers
 //   "live", "auto"  "yes" or "no": whether it can change during a run, and whether it can be "auto"
@@ -80,57 +98,78 @@ RUBBLE_API const char *rubble_key_info(rubble_sim *sim, const char *key, const c
 // ---- Running ----
 
 // Makes the scene's grains and starts at time 0, in place of any run. Live edits of parameters
-// carry over as starting values; what the hand did is dropped.
+// carry over as starting values; what the hand did and what rubble_write() wrote do not.
 RUBBLE_API rubble_status rubble_start(rubble_sim *sim);
 // Ends the run and keeps the scene, so that any key can be set before the next rubble_start().
 RUBBLE_API void rubble_stop(rubble_sim *sim);
 // Whether there is a run: 1 after rubble_start() or loading a checkpoint, else 0.
 RUBBLE_API int rubble_started(const rubble_sim *sim);
-// Takes `steps` steps. On failure the steps before the failed one stand.
+// Takes `steps` steps, 0 or more. RUBBLE_UNSTABLE if the run blows up; the steps before the failed
+// one then stand. How steps are divided among calls does not change the result.
 RUBBLE_API rubble_status rubble_step(rubble_sim *sim, int64_t steps);
-// Steps to the step nearest `time`, taking at most `max_steps`. Takes none if that step is past.
+// The same, but stops at the step nearest `time`. Takes none if that step is past.
 RUBBLE_API rubble_status rubble_step_until(rubble_sim *sim, double time, int64_t max_steps);
-// Whether the run stands at or past the step nearest `time`.
+// Whether there is a run that stands at or past the step nearest `time`.
 RUBBLE_API int rubble_reached(const rubble_sim *sim, double time);
 // Converts text such as "90 min" to the scene's unit of time.
 RUBBLE_API rubble_status rubble_parse_time(rubble_sim *sim, const char *text, double *time);
 
-// The run's timed changes in order, past and future; NULL past the last. Returns the key, and gives
-// the time through `time`.
+// Lists the keys of the timed changes, past and future, and gives the time unless `time` is NULL.
 RUBBLE_API const char *rubble_change(rubble_sim *sim, size_t index, double *time);
+// Lists their values, as text that rubble_set() accepts.
+RUBBLE_API const char *rubble_change_value(const rubble_sim *sim, size_t index);
 
 // ---- Grains ----
 //
-// Fields: "id", "x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz" (spin), "radius", "mass"; "row"
-// (the place in id order); "x0", "y0", "z0" (the starting place); and, computed when asked, "fgx",
-// "fgy", "fgz" (gravity), "fcx", "fcy", "fcz" (contact force, walls included), "pressure",
-// "contacts" and "clump" (0 is the most massive). What 2D lacks reads as 0.
+// `fields` is one or more names separated by spaces, and `values` a table with a row for each grain
+// and a column for each name: with "x y", grain i is at [2 i] and [2 i + 1].
+// Rows are in order of id.
+//
+// These can be given and read:
+//   "x", "y", "z"  "vx", "vy", "vz"  "wx", "wy", "wz" (spin)  "radius"  "mass"  "id"
+//   "fixed" (1 or 0)  "temperature"
+// These can only be read:
+//   "row"                the place in id order
+//   "x0", "y0", "z0"     the starting place
+//   "fgx", "fgy", "fgz"  the force of the other grains' gravity
+//   "fcx", "fcy", "fcz"  the force of contacts, walls included
+//   "pressure"           the sizes of those forces, summed, over the grain's surface
+//   "contacts"           their number
+//   "clump"              0 for the most massive, 1 for the next, and so on
+// What a run lacks, such as z in 2D, reads as 0.
 
-// 0 before a run starts.
+// Lists the fields.
+RUBBLE_API const char *rubble_field_name(size_t index);
+// A field's unit in the scene's units; "" for a pure number, and NULL for an unknown field.
+RUBBLE_API const char *rubble_field_unit(rubble_sim *sim, const char *field);
+
+// The number of grains; 0 if there is no run.
 RUBBLE_API size_t rubble_count(const rubble_sim *sim);
-// Copies one field in id order. `count` must be rubble_count().
-RUBBLE_API rubble_status rubble_read(rubble_sim *sim, const char *field, double *values,
+// Copies fields of every grain. `count` is the table's rows, and must be rubble_count().
+RUBBLE_API rubble_status rubble_read(rubble_sim *sim, const char *fields, double *values,
                                      size_t count);
-// Copies the fields of the grain in one row. `fields` is names separated by spaces.
+// Copies one row of that table.
 RUBBLE_API rubble_status rubble_read_grain(rubble_sim *sim, size_t row, const char *fields,
                                            double *values);
-// For drawing: copies `fields` (names separated by spaces) grain after grain, in single precision,
-// with `origin` taken from x, y and z. Grains come in spatial order, which changes as they move.
-// `count` must be rubble_count(), and `values` holds count x fields floats.
+
+// ---- For drawing ----
+
+// As rubble_read(), but faster: in single precision, with `origin` taken from x, y and z, and with
+// the rows in spatial order, which changes as the grains move. The field "row" tells them apart.
 RUBBLE_API rubble_status rubble_read_floats(rubble_sim *sim, const char *fields,
                                             const double origin[3], float *values, size_t count);
-// For drawing: copies up to `capacity` contacts as seven floats each (both centres less `origin`,
-// then the force), and gives the number that there are through `count`.
+// Copies up to `capacity` contacts between grains as seven floats each: both centres less `origin`,
+// then the size of the force. Gives the number that there are through `count`, which may be more.
+// With a capacity of 0, `values` can be NULL.
 RUBBLE_API rubble_status rubble_read_contacts(rubble_sim *sim, const double origin[3],
                                               float *values, size_t capacity, size_t *count);
-
 // Gives a point of one of the run's walls and its unit normal, and returns 1; or 0 past the last.
+// Either array can be NULL.
 RUBBLE_API int rubble_wall(const rubble_sim *sim, size_t index, double point[3], double normal[3]);
 
 // ---- Measures ----
 
-// The numeric measures of the summary and the log in order, from index 0 until NULL. A vector's
-// parts end in "_x", "_y" and "_z".
+// Lists the numeric measures of the summary and the log. A vector's parts end in "_x", "_y", "_z".
 RUBBLE_API const char *rubble_measure_name(size_t index);
 // One measure of the present state. "potential" and "energy_error" cost a gravity evaluation, and
 // those of contacts and clumps about three steps; each is computed once for a state. Also known:
@@ -146,32 +185,39 @@ RUBBLE_API rubble_status rubble_measure(rubble_sim *sim, const char *name, doubl
 RUBBLE_API const char *rubble_measure_unit(rubble_sim *sim, const char *name);
 
 // ---- Files ----
+//
+// A file that cannot be written gives RUBBLE_WRITE_FAILED.
 
-// Writes the state as .csv, .xyz, .dump or .vtp, the whole run as a .rubble checkpoint, or the
-// resolved scene with its timed changes as .ini. The file appears whole or not at all.
+// Writes the state as .csv, .xyz, .dump or .vtp, the clumps as .clumps.csv, the whole run as a
+// .rubble checkpoint, or the resolved scene with its timed changes as .ini. The file appears whole
+// or not at all. An .ini cannot hold the caller's arrays, so if the run had any it draws a warning.
 RUBBLE_API rubble_status rubble_save(rubble_sim *sim, const char *path);
-// Fails with RUBBLE_BAD_INPUT if rubble_save() does not know the extension of `path`.
+// Fails if rubble_save() does not know the extension of `path`. Needs no run, and touches no file.
 RUBBLE_API rubble_status rubble_check_save(rubble_sim *sim, const char *path);
 
 // States over time in one .xyz or .dump file, or a .pvd with a folder of .vtp beside it.
 typedef struct rubble_trajectory rubble_trajectory;
-// Once the run has taken steps, an existing file is continued: its frames from before the present
-// step stay and the rest go. Otherwise it is replaced.
+// Gives a trajectory, or NULL on failure. Once the run has taken steps, an existing file is
+// continued: its frames from before the present step stay and the rest go. Otherwise it is
+// replaced.
 RUBBLE_API rubble_status rubble_trajectory_open(rubble_sim *sim, const char *path,
                                                 rubble_trajectory **trajectory);
 // Adds the present state, after dropping any frames from the present step on.
 RUBBLE_API rubble_status rubble_trajectory_append(rubble_sim *sim, rubble_trajectory *trajectory);
-// Frees the trajectory, on failure too. Accepts NULL.
+// Flushes and frees the trajectory, on failure too. Either argument can be NULL.
 RUBBLE_API rubble_status rubble_trajectory_close(rubble_sim *sim, rubble_trajectory *trajectory);
 
 // ---- Rewind ----
 
 // A run's state in memory.
 typedef struct rubble_snapshot rubble_snapshot;
+// Gives a snapshot, or NULL on failure. Free it with rubble_snapshot_free().
 RUBBLE_API rubble_status rubble_snapshot_take(rubble_sim *sim, rubble_snapshot **snapshot);
-// Returns to a snapshot of this run. Its later timed changes stay, so stepping on repeats the same
-// bits; a live edit drops the later live edits, and snapshots taken after it no longer apply.
+// Returns to a snapshot of this run; that of another is refused. Later timed changes stay, so
+// stepping on repeats the same bits, but later calls of rubble_write() are not repeated. A live
+// edit drops the later live edits, and the snapshots taken after those are then refused too.
 RUBBLE_API rubble_status rubble_snapshot_restore(rubble_sim *sim, const rubble_snapshot *snapshot);
+// The memory that it holds; 0 for NULL.
 RUBBLE_API size_t rubble_snapshot_bytes(const rubble_snapshot *snapshot);
 // Accepts NULL.
 RUBBLE_API void rubble_snapshot_free(rubble_snapshot *snapshot);

@@ -22,10 +22,18 @@ rubble_sim *rubble_create(void)
     return handle;
 }
 
+static Status copy_into(rubble_sim *handle, rubble_sim *copy)
+{
+    if (!copy)
+        return NO_MEMORY(&handle->error);
+    TRY(supplies_copy(&handle->supplies, &copy->supplies, &handle->error));
+    return sim_copy(&handle->sim, &copy->sim, &handle->error);
+}
+
 rubble_sim *rubble_clone(rubble_sim *sim)
 {
     rubble_sim *copy = rubble_create();
-    if (copy && IN_C_LOCALE(sim, sim_copy(&sim->sim, &copy->sim, &sim->error)) != RUBBLE_OK) {
+    if (IN_C_LOCALE(sim, copy_into(sim, copy)) != RUBBLE_OK) {
         rubble_destroy(copy);
         return NULL;
     }
@@ -37,17 +45,20 @@ void rubble_destroy(rubble_sim *sim)
     if (!sim)
         return;
     sim_free(&sim->sim);
+    supplies_free(&sim->supplies);
     freelocale(sim->plain);
     free(sim);
 }
 
 const char *rubble_error(const rubble_sim *sim)
 {
-    return sim->error.message;
+    return sim ? sim->error.message : "the handle is NULL; rubble_create() makes one, given memory";
 }
 
 const char *rubble_next_warning(rubble_sim *sim)
 {
+    if (!sim)
+        return NULL;
     bool any = warnings_take(&sim->sim.warnings, &sim->warning) ||
                warnings_take(&sim->sim.advice, &sim->warning);
     return any ? sim->warning.message : NULL;

@@ -4,22 +4,33 @@
 
 #include <locale.h>
 
+#include "model/supplies.h"
 #include "rubble/rubble.h"
 #include "sim/sim.h"
 
 struct rubble_sim {
     Sim sim;
+    Supplies supplies;
     Error error, warning;
-    char text[VALUE_TEXT_SIZE];
+    char text[VALUE_TEXT_SIZE], key_name[KEY_NAME_SIZE];
     locale_t plain, hosts; // the C locale, and the calling thread's while a call is under way
     uint64_t runs;
 };
 
 // Numbers are read and written with a decimal point whatever the host program's locale, so a call
-// that may parse or print runs in the C locale: return IN_C_LOCALE(handle, work(...)).
-#define IN_C_LOCALE(handle, call) (handle_enter(handle), handle_leave(handle, call))
+// that may parse or print runs in the C locale: return IN_C_LOCALE(handle, work(...)). A NULL
+// handle is refused.
+#define IN_C_LOCALE(handle, call) \
+    ((handle) ? (handle_enter(handle), handle_leave(handle, call)) : RUBBLE_BAD_INPUT)
 void handle_enter(rubble_sim *handle);
 Status handle_leave(rubble_sim *handle, Status status);
+
+// Refuses a public function's NULL argument, or a NULL handle: TRY(GIVEN(handle, path)).
+#define GIVEN(handle, argument)   \
+    (!(handle) ? RUBBLE_BAD_INPUT \
+     : (argument)                 \
+         ? RUBBLE_OK              \
+         : BAD_INPUT(&(handle)->error, "%s() was given NULL for %s", __func__, #argument))
 
 // Gives the handle `fresh` in place of its Sim if `status` is good, and else frees `fresh`.
 Status handle_replace(rubble_sim *handle, Sim *fresh, Status status);

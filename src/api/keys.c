@@ -1,12 +1,13 @@
 // Setting, getting and describing keys.
+#include "api/keys.h"
+
 #include <string.h>
 
 #include "api/handle.h"
 #include "base/decimal.h"
 #include "sim/edit.h"
 
-// A group's key without a name, such as -n gives, means the scene's only group.
-static Status find_key(const Scene *scene, const char *name, KeyRef *ref, Error *error)
+Status find_key(const Scene *scene, const char *name, KeyRef *ref, Error *error)
 {
     const char *labels[MAX_GROUPS];
     TRY(key_find(name, ref, error));
@@ -51,6 +52,8 @@ static Status set(Sim *sim, const char *name, const char *text, Error *error)
 
 rubble_status rubble_set(rubble_sim *sim, const char *key, const char *value)
 {
+    TRY(GIVEN(sim, key));
+    TRY(GIVEN(sim, value));
     return IN_C_LOCALE(sim, set(&sim->sim, key, value, &sim->error));
 }
 
@@ -65,6 +68,7 @@ static Status set_number(Sim *sim, const char *name, double number, Error *error
 
 rubble_status rubble_set_number(rubble_sim *sim, const char *key, double value)
 {
+    TRY(GIVEN(sim, key));
     return IN_C_LOCALE(sim, set_number(&sim->sim, key, value, &sim->error));
 }
 
@@ -80,6 +84,8 @@ static Status get(rubble_sim *handle, const char *name, const char **text)
 
 const char *rubble_get(rubble_sim *sim, const char *key)
 {
+    if (GIVEN(sim, key))
+        return NULL;
     const char *text = NULL;
     IN_C_LOCALE(sim, get(sim, key, &text));
     return text;
@@ -99,12 +105,33 @@ static Status get_number(const Sim *sim, const char *name, double *number, Error
 
 rubble_status rubble_get_number(rubble_sim *sim, const char *key, double *value)
 {
+    TRY(GIVEN(sim, key));
+    TRY(GIVEN(sim, value));
     return IN_C_LOCALE(sim, get_number(&sim->sim, key, value, &sim->error));
 }
 
 const char *rubble_key_name(size_t index)
 {
     return key_at(index) ? key_at(index)->name : NULL;
+}
+
+const char *rubble_scene_key(rubble_sim *sim, size_t index)
+{
+    if (!sim || index >= sim->sim.scene.setting_count)
+        return NULL;
+    key_full_name(&sim->sim.scene.settings[index].ref, sim->key_name);
+    return sim->key_name;
+}
+
+const char *rubble_section_name(rubble_sim *sim, const char *section, size_t index)
+{
+    const char *labels[MAX_GROUPS];
+    if (GIVEN(sim, section))
+        return NULL;
+    const Scene *scene = &sim->sim.scene;
+    size_t count = strcmp(section, "grains") == 0 ? scene_groups(scene, labels)
+                                                  : scene_labels(scene, section, labels);
+    return index < count ? labels[index] : NULL;
 }
 
 static const char *constant_fact(const Key *key, const char *fact)
@@ -145,6 +172,8 @@ static Status describe(rubble_sim *handle, const char *name, const char *fact, c
 
 const char *rubble_key_info(rubble_sim *sim, const char *key, const char *fact)
 {
+    if (GIVEN(sim, key) || GIVEN(sim, fact))
+        return NULL;
     const char *text = NULL;
     IN_C_LOCALE(sim, describe(sim, key, fact, &text));
     return text;

@@ -20,12 +20,16 @@ static Status start(const Sim *sim, Sim *fresh, Error *error)
 
 rubble_status rubble_start(rubble_sim *sim)
 {
+    if (!sim)
+        return RUBBLE_BAD_INPUT;
     Sim fresh = {0};
     return handle_replace(sim, &fresh, IN_C_LOCALE(sim, start(&sim->sim, &fresh, &sim->error)));
 }
 
 void rubble_stop(rubble_sim *sim)
 {
+    if (!sim)
+        return;
     Sim fresh = {0};
     Status status = IN_C_LOCALE(sim, next_scene(&sim->sim, &fresh, &sim->error));
     if (handle_replace(sim, &fresh, status) != RUBBLE_OK) {
@@ -36,7 +40,7 @@ void rubble_stop(rubble_sim *sim)
 
 int rubble_started(const rubble_sim *sim)
 {
-    return sim_started(&sim->sim);
+    return sim && sim_started(&sim->sim);
 }
 
 rubble_status rubble_step(rubble_sim *sim, int64_t steps)
@@ -46,52 +50,73 @@ rubble_status rubble_step(rubble_sim *sim, int64_t steps)
 
 rubble_status rubble_step_until(rubble_sim *sim, double time, int64_t max_steps)
 {
-    if (max_steps < 0 || isnan(time))
+    if (sim && (max_steps < 0 || isnan(time)))
         return BAD_INPUT(&sim->error, "give a number for the time, and a count of steps from 0 up");
     return IN_C_LOCALE(sim, sim_advance(&sim->sim, time, max_steps, &sim->error));
 }
 
 int rubble_reached(const rubble_sim *sim, double time)
 {
-    return sim_reached(&sim->sim, time);
+    return rubble_started(sim) && sim_reached(&sim->sim, time);
 }
 
 rubble_status rubble_parse_time(rubble_sim *sim, const char *text, double *time)
 {
+    TRY(GIVEN(sim, text));
+    TRY(GIVEN(sim, time));
     size_t count = 0;
-    return IN_C_LOCALE(sim,
-                       parse_quantities(text, (Dimension)DIM_TIME, scene_units(&sim->sim.scene),
-                                        time, 1, &count, &sim->error));
+    double parsed = 0;
+    TRY(IN_C_LOCALE(sim, parse_quantities(text, (Dimension)DIM_TIME, scene_units(&sim->sim.scene),
+                                          &parsed, 1, &count, &sim->error)));
+    *time = parsed;
+    return RUBBLE_OK;
+}
+
+static const Change *change_at(const rubble_sim *sim, size_t index)
+{
+    return sim && index < sim->sim.scene.change_count ? &sim->sim.scene.changes[index] : NULL;
 }
 
 const char *rubble_change(rubble_sim *sim, size_t index, double *time)
 {
-    const Scene *scene = &sim->sim.scene;
-    if (index >= scene->change_count)
+    const Change *change = change_at(sim, index);
+    if (!change)
         return NULL;
-    *time = scene->changes[index].time;
-    return scene->changes[index].setting.ref.key->name;
+    if (time)
+        *time = change->time;
+    return change->setting.ref.key->name;
+}
+
+const char *rubble_change_value(const rubble_sim *sim, size_t index)
+{
+    const Change *change = change_at(sim, index);
+    return change ? change->setting.text : NULL;
 }
 
 rubble_status rubble_snapshot_take(rubble_sim *sim, rubble_snapshot **snapshot)
 {
+    if (snapshot)
+        *snapshot = NULL;
+    TRY(GIVEN(sim, snapshot));
     Snapshot *taken = ALLOCATE(Snapshot, 1);
     Status status = taken ? IN_C_LOCALE(sim, snapshot_take(&sim->sim, taken, &sim->error))
                           : NO_MEMORY(&sim->error);
-    *snapshot = status == RUBBLE_OK ? taken : NULL;
-    if (status != RUBBLE_OK)
+    if (status == RUBBLE_OK)
+        *snapshot = taken;
+    else
         free(taken);
     return status;
 }
 
 rubble_status rubble_snapshot_restore(rubble_sim *sim, const rubble_snapshot *snapshot)
 {
+    TRY(GIVEN(sim, snapshot));
     return IN_C_LOCALE(sim, snapshot_restore(&sim->sim, snapshot, &sim->error));
 }
 
 size_t rubble_snapshot_bytes(const rubble_snapshot *snapshot)
 {
-    return snapshot_bytes(snapshot);
+    return snapshot ? snapshot_bytes(snapshot) : 0;
 }
 
 void rubble_snapshot_free(rubble_snapshot *snapshot)

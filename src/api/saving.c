@@ -24,6 +24,7 @@ static Status make_frame(Sim *sim, Frame *frame, Error *error)
 
 rubble_status rubble_check_save(rubble_sim *sim, const char *path)
 {
+    TRY(GIVEN(sim, path));
     if (grain_file_writable(path) || path_has_extension(path, ".rubble") ||
         path_has_extension(path, ".ini"))
         return RUBBLE_OK;
@@ -48,6 +49,7 @@ static Status save(Sim *sim, const char *path, Error *error)
 
 rubble_status rubble_save(rubble_sim *sim, const char *path)
 {
+    TRY(GIVEN(sim, path));
     TRY(rubble_check_save(sim, path));
     return IN_C_LOCALE(sim, save(&sim->sim, path, &sim->error));
 }
@@ -55,6 +57,10 @@ rubble_status rubble_save(rubble_sim *sim, const char *path)
 rubble_status rubble_trajectory_open(rubble_sim *sim, const char *path,
                                      rubble_trajectory **trajectory)
 {
+    if (trajectory)
+        *trajectory = NULL;
+    TRY(GIVEN(sim, path));
+    TRY(GIVEN(sim, trajectory));
     return IN_C_LOCALE(sim,
                        trajectory_open(path, sim->sim.state.clock.steps, trajectory, &sim->error));
 }
@@ -68,10 +74,14 @@ static Status append(Sim *sim, Trajectory *trajectory, Error *error)
 
 rubble_status rubble_trajectory_append(rubble_sim *sim, rubble_trajectory *trajectory)
 {
+    TRY(GIVEN(sim, trajectory));
     return IN_C_LOCALE(sim, append(&sim->sim, trajectory, &sim->error));
 }
 
 rubble_status rubble_trajectory_close(rubble_sim *sim, rubble_trajectory *trajectory)
 {
-    return trajectory ? IN_C_LOCALE(sim, trajectory_close(trajectory, &sim->error)) : RUBBLE_OK;
+    Error unheard;
+    if (!sim)
+        return trajectory_close(trajectory, &unheard);
+    return IN_C_LOCALE(sim, trajectory_close(trajectory, &sim->error));
 }

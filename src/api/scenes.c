@@ -65,24 +65,31 @@ static Status load(Sim *sim, const char *source, Error *error)
 
 rubble_status rubble_load(rubble_sim *sim, const char *scene)
 {
+    TRY(GIVEN(sim, scene));
     Sim fresh = {0};
-    return handle_replace(sim, &fresh, IN_C_LOCALE(sim, load(&fresh, scene, &sim->error)));
+    TRY(handle_replace(sim, &fresh, IN_C_LOCALE(sim, load(&fresh, scene, &sim->error))));
+    supplies_free(&sim->supplies);
+    return RUBBLE_OK;
 }
 
 const char *rubble_name(const rubble_sim *sim)
 {
+    if (!sim)
+        return NULL;
     return sim->sim.scene.name ? sim->sim.scene.name : "untitled";
 }
 
 const char *rubble_input_path(rubble_sim *sim, size_t index)
 {
+    if (!sim)
+        return NULL;
     const Scene *scene = &sim->sim.scene;
     if (scene->path && index-- == 0)
         return scene->path;
     for (size_t s = 0; s < scene->setting_count; s++) {
         const Setting *setting = &scene->settings[s];
         if (setting->ref.key->type == TYPE_PATH && strcasecmp(setting->text, "none") != 0 &&
-            index-- == 0)
+            !is_supplied(setting->text) && index-- == 0)
             return setting->text;
     }
     return NULL;

@@ -1,0 +1,70 @@
+#include "api/columns.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "api/handle.h"
+#include "base/spelling.h"
+
+static bool is_public(Field field)
+{
+    return field < FIELD_COUNT && !(field_table[field].flags & FIELD_PRIVATE);
+}
+
+const char *rubble_field_name(size_t index)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (is_public(field) && index-- == 0)
+            return field_table[field].name;
+    return NULL;
+}
+
+static Status find_field(const char *name, Field *field, Error *error)
+{
+    *field = field_named(name);
+    if (is_public(*field))
+        return RUBBLE_OK;
+    Guess guess = {.typed = name};
+    for (size_t f = 0; rubble_field_name(f); f++)
+        guess_consider(&guess, rubble_field_name(f));
+    if (guess.best)
+        return BAD_INPUT(error, "unknown field \"%.200s\"; did you mean \"%s\"?", name, guess.best);
+    return BAD_INPUT(error, "unknown field \"%.200s\"; rubble_field_name() lists them", name);
+}
+
+static Status field_unit(rubble_sim *handle, const char *name)
+{
+    Field field = FIELD_COUNT;
+    TRY(find_field(name, &field, &handle->error));
+    unit_name(field_table[field].dimension, scene_units(&handle->sim.scene), handle->text);
+    return RUBBLE_OK;
+}
+
+const char *rubble_field_unit(rubble_sim *sim, const char *field)
+{
+    return GIVEN(sim, field) || IN_C_LOCALE(sim, field_unit(sim, field)) ? NULL : sim->text;
+}
+
+Status columns_named(const char *names, Columns *columns, Error *error)
+{
+    for (columns->count = 0; *(names += strspn(names, " ")); columns->count++) {
+        char name[KEY_NAME_SIZE];
+        size_t length = strcspn(names, " ");
+        if (columns->count == MOST_COLUMNS)
+            return BAD_INPUT(error, "name at most %d fields at once", MOST_COLUMNS);
+        snprintf(name, sizeof name, "%.*s", (int)length, names);
+        names += length;
+        TRY(find_field(name, &columns->field[columns->count], error));
+    }
+    if (columns->count == 0)
+        return BAD_INPUT(error, "no field is named; give names such as \"x y radius\"");
+    return RUBBLE_OK;
+}
+
+Status check_count(const Grains *grains, size_t count, Error *error)
+{
+    if (count != grains->count)
+        return BAD_INPUT(error, "there are %zu grains, not %zu; pass rubble_count()", grains->count,
+                         count);
+    return RUBBLE_OK;
+}
