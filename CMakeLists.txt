@@ -6,7 +6,7 @@ project(rubble VERSION 1.0.0 LANGUAGES C
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(RUBBLE_PROGRAM "Build the program rubble" ${top_level})
 option(RUBBLE_VIEWER "Build the window and the video, which need SDL2 and OpenGL" ${top_level})
-option(RUBBLE_TESTS "Build the tests, if cmocka is there" ${top_level})
+option(RUBBLE_TESTS "Build the tests, if cmocka and pkg-config are there" ${top_level})
 option(RUBBLE_INSTALL "Make the rules for installing and packaging" ${top_level})
 option(RUBBLE_WERROR "Treat compiler warnings as errors" OFF)
 set(RUBBLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
@@ -21,13 +21,15 @@ if(top_level)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 else()
-  # A parent that names no build type would get unoptimised kernels.
-  add_compile_options($<$<CONFIG:>:-O3>)
+  # A parent that names no build type would get unoptimised kernels, and with fast math no step
+  # could be tested for NaN.
+  add_compile_options($<$<CONFIG:>:-O3> -fno-fast-math)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME rubble)
 
 add_compile_definitions(_GNU_SOURCE)
 # Square roots are packed only if they need not set errno.
@@ -43,7 +45,11 @@ if(RUBBLE_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
+find_package(ZLIB)
+if(NOT ZLIB_FOUND)
+  message(FATAL_ERROR "rubble needs zlib. Install its headers (zlib1g-dev in Debian), or say where "
+                      "they are with -DZLIB_ROOT=PREFIX")
+endif()
 find_package(PkgConfig QUIET)
 include(src/base/embed.cmake)
 
@@ -88,7 +94,7 @@ target_include_directories(rubble_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_S
 target_link_libraries(rubble_shared PRIVATE Threads::Threads m ZLIB::ZLIB)
 target_link_options(rubble_shared PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
 
-if(top_level AND EXISTS "${PROJECT_SOURCE_DIR}/src/python/CMakeLists.txt")
+if((top_level OR RUBBLE_INSTALL) AND EXISTS "${PROJECT_SOURCE_DIR}/src/python/CMakeLists.txt")
   add_subdirectory(src/python)
 endif()
 
@@ -96,9 +102,14 @@ endif()
 
 if(RUBBLE_PROGRAM)
   if(RUBBLE_VIEWER)
+    include(src/packaging/find_graphics.cmake)
     add_subdirectory(src/viewer)
   endif()
   add_subdirectory(src/cli)
+endif()
+
+if(RUBBLE_INSTALL)
+  add_subdirectory(src/packaging)
 endif()
 
 if(RUBBLE_TESTS AND RUBBLE_PROGRAM)

@@ -14,12 +14,12 @@ cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 . "$root/.ci/packages.sh"
 
 needs() {
-    echo building
+    echo building graphics
     case ${1:-} in
-    test) echo drawing video testing ;;
+    test) echo drawing video harness testing ;;
     bench) echo benchmarking ;;
     studies) echo studying ;;
-    scenes | params | help | -h | --help | --version) ;;
+    scenes | params | sweep | help | -h | --help | --version) ;;
     run)
         for argument; do
             case $argument in
@@ -44,20 +44,23 @@ build() {
     # Runs that start together take turns.
     exec 9>"$build/build.lock"
     if command -v flock >/dev/null; then flock 9; fi
-    if [ "$1" = all ] || [ ! -x "$build/rubble" ]; then
+    if [ "$1" = all ] || [ ! -x "$build/rubble" ] ||
+        ! grep -qsx "RUBBLE_VIEWER:BOOL=$viewer" "$build/CMakeCache.txt"; then
         say "building in $build"
         # Packages that came since the last time may bring more targets.
-        quietly cmake -S "$root" -B "$build"
+        quietly cmake -S "$root" -B "$build" -DRUBBLE_VIEWER="$viewer"
     fi
     quietly cmake --build "$build" --parallel "$cores" --target "$1"
     exec 9>&-
 }
 
+viewer=ON
 # shellcheck disable=SC2046 # one word for each need
 if ! provide $(needs "$@"); then
-    # Without ffmpeg or a driver the program still runs, and says what it cannot do.
+    # Without graphics or ffmpeg the program still runs, and says what it cannot do.
     case ${1:-} in test | bench | studies) exit 1 ;; esac
     [ -z "$(missing building)" ] || exit 1
+    [ -z "$(missing graphics)" ] || viewer=OFF
     say "going on without them"
 fi
 

@@ -1,31 +1,37 @@
 # shellcheck shell=sh
-# The system packages that the project needs, and how to get them. Read by run.sh and .ci/run.
+# The system packages that the project needs, and how to get them. Read by run.sh, .ci/run and
+# tests/install.
 
 # The distribution's Python is the one that sees its packages.
 python=/usr/bin/python3
 [ -x "$python" ] || command -v apt-get >/dev/null || python=python3
 
 # What it is needed for, its name in Debian and Ubuntu, and how to tell that it is there.
+# `graphics` builds the viewer and `drawing` runs it; `harness` builds the tests and `testing` runs
+# them.
 packages() {
     cat <<'END'
 building      gcc                 program cc
 building      libc6-dev           package
 building      make                program make
 building      cmake               program cmake
-building      pkg-config          program pkg-config
-building      zlib1g-dev          library zlib
-building      libsdl2-dev         library sdl2
-building      libepoxy-dev        library epoxy
-building      libcglm-dev         library cglm
-building      libstb-dev          library stb
-building      fonts-dejavu-core   package
+building      zlib1g-dev          header  zlib.h
+graphics      pkg-config          program pkg-config
+graphics      libsdl2-dev         library sdl2
+graphics      libepoxy-dev        library epoxy
+graphics      libcglm-dev         library cglm
+graphics      libstb-dev          library stb
+graphics      fonts-dejavu-core   package
 drawing       libgl1              package
 drawing       libgl1-mesa-dri     package
 drawing       libegl1             package
 drawing       libegl-mesa0        package
 video         ffmpeg              program ffmpeg
-testing       libcmocka-dev       library cmocka
-testing       libx11-dev          library x11
+harness       g++                 program c++
+harness       libcmocka-dev       library cmocka
+harness       libx11-dev          library x11
+harness       libopenmpi-dev      program mpicc
+testing       openmpi-bin         program mpirun
 testing       locales             package
 testing       xvfb                program Xvfb
 testing       xauth               program xauth
@@ -35,7 +41,11 @@ testing       python3-numpy       module  numpy
 testing       python3-pil         module  PIL
 testing       python3-ase         module  ase
 testing       python3-vtk9        module  vtkmodules
+testing       python3-matplotlib  module  matplotlib
 testing       lammps              program lmp
+testing       man-db              program man
+testing       desktop-file-utils  program desktop-file-validate
+testing       shared-mime-info    program update-mime-database
 benchmarking  python3-numpy       module  numpy
 studying      python3-matplotlib  module  matplotlib
 checking      git                 program git
@@ -44,7 +54,21 @@ checking      libclang-rt-dev     package
 checking      clang-format        program clang-format
 checking      clang-tidy          program clang-tidy
 checking      ninja-build         program ninja
-checking      shellcheck          program shellcheck
+linting       shellcheck          program shellcheck
+linting       python3-mypy        module  mypy
+linting       python3-numpy       module  numpy
+packaging     dpkg-dev            program dpkg-shlibdeps
+packaging     file                program file
+packaging     lintian             program lintian
+packaging     git                 program git
+isolating     debootstrap         program debootstrap
+isolating     git                 program git
+isolating     xvfb                program Xvfb
+isolating     xdotool             program xdotool
+porting       gcc-aarch64-linux-gnu  program aarch64-linux-gnu-gcc
+porting       libc6-dev-arm64-cross  package
+porting       qemu-user           program qemu-aarch64
+porting       pkg-config          program pkg-config
 END
 }
 
@@ -55,6 +79,7 @@ say() {
 is_there() {
     case $2 in
     program) command -v "$3" ;;
+    header) echo "#include <$3>" | "${CC:-cc}" -E - ;;
     library) pkg-config --exists "$3" ;;
     module) "$python" -c "import importlib.util as u, sys; sys.exit(not u.find_spec('$3'))" ;;
     # Other systems name these differently, and the build says if one is missing.

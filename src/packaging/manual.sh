@@ -1,0 +1,18 @@
+#!/bin/sh
+# Writes the manual page from rubble.1.in and from what the program says of itself.
+#   manual.sh OUTPUT [EMULATOR...] PROGRAM
+set -eu
+
+here=$(dirname "$0")
+output=$1
+shift
+parts=$(mktemp -d)
+trap 'rm -rf "$parts"' EXIT
+
+date -u -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}" +%F >"$parts/DATE"
+"$@" --version >"$parts/VERSION"
+"$@" --help >"$parts/HELP"
+"$@" scenes >"$parts/SCENES"
+"$@" params >"$parts/PARAMS"
+awk -v parts="$parts" -f "$here/manual.awk" "$here/rubble.1.in" >"$parts/page"
+cp "$parts/page" "$output"
