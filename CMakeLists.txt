@@ -61,8 +61,12 @@ file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 file(GLOB scenes CONFIGURE_DEPENDS assets/scenes/*.ini)
 embed_files("${PROJECT_BINARY_DIR}/generated/scenes.c" ${scenes}
             HEADER base/embedded.h TABLE embedded_scenes)
+file(GLOB data CONFIGURE_DEPENDS assets/data/*)
+embed_files("${PROJECT_BINARY_DIR}/generated/data.c" ${data}
+            HEADER base/embedded.h TABLE embedded_data)
 
-add_library(rubble_core STATIC ${sources} "${PROJECT_BINARY_DIR}/generated/scenes.c")
+add_library(rubble_core STATIC ${sources} "${PROJECT_BINARY_DIR}/generated/scenes.c"
+            "${PROJECT_BINARY_DIR}/generated/data.c")
 target_include_directories(rubble_core PUBLIC include PRIVATE src)
 target_compile_definitions(rubble_core PRIVATE RUBBLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rubble_core PUBLIC Threads::Threads m PRIVATE ZLIB::ZLIB)

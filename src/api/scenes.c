@@ -7,6 +7,7 @@
 #include "api/handle.h"
 #include "base/embedded.h"
 #include "base/spelling.h"
+#include "io/builtin_file.h"
 #include "io/checkpoint.h"
 #include "io/path.h"
 #include "io/scene_file.h"
@@ -89,7 +90,7 @@ const char *rubble_input_path(rubble_sim *sim, size_t index)
     for (size_t s = 0; s < scene->setting_count; s++) {
         const Setting *setting = &scene->settings[s];
         if (setting->ref.key->type == TYPE_PATH && strcasecmp(setting->text, "none") != 0 &&
-            !is_supplied(setting->text) && index-- == 0)
+            !is_supplied(setting->text) && !path_is_builtin(setting->text) && index-- == 0)
             return setting->text;
     }
     return NULL;

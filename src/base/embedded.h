@@ -9,8 +9,9 @@ typedef struct {
     const char *name;    // without folder and extension
     const char *summary; // the comment on its first line
     const char *text;
+    const char *file_name; // with its extension
 } EmbeddedFile;
 
-extern const EmbeddedFile embedded_scenes[];
+extern const EmbeddedFile embedded_scenes[], embedded_data[];
 
 #endif

@@ -73,6 +73,20 @@ void cells_split(Cells *cells, const char *line, char delimiter)
     }
 }
 
+void cells_join_units(Cells *cells)
+{
+    int count = 0;
+    for (int i = 0; i < cells->count; i++) {
+        Cell cell = cells->cell[i];
+        Cell *last = &cells->cell[count > 0 ? count - 1 : 0];
+        if (count > 0 && (*cell.text == '(' || *cell.text == '['))
+            last->length = (int)(cell.text + cell.length - last->text);
+        else
+            cells->cell[count++] = cell;
+    }
+    cells->count = count;
+}
+
 bool cell_copy(Cell cell, char text[CELL_SIZE])
 {
     size_t length = cell.length < CELL_SIZE ? (size_t)cell.length : CELL_SIZE - 1;

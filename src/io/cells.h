@@ -29,6 +29,15 @@ static inline Cell cell_at(const Cells *cells, int column)
     return column < cells->count ? cells->cell[column] : (Cell){"", 0};
 }
 
+// How much of the cell a message quotes, for "%.*s".
+static inline int cell_shown(Cell cell)
+{
+    return cell.length < 40 ? cell.length : 40;
+}
+
+// After a split at blanks, gives each unit in "x (km) y (km)" to the name before it.
+void cells_join_units(Cells *cells);
+
 // Returns false if the cell had to be cut to fit.
 bool cell_copy(Cell cell, char text[CELL_SIZE]);
 // In any letter case.

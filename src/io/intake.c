@@ -92,11 +92,6 @@ Status intake_expect(Intake *intake, int64_t count, Error *error)
 
 // ---- Values ----
 
-static int shown(Cell cell)
-{
-    return cell.length < 40 ? cell.length : 40;
-}
-
 static void note_mark(Intake *intake, Cell cell, const CellNumber *number)
 {
     Sighting *sighting = &(number->doubtful ? intake->doubtful : intake->sure)[number->mark];
@@ -134,7 +129,7 @@ static Status read_value(Intake *intake, const ColumnName *name, double factor, 
         (number.rest < end &&
          !own_factor(intake, name, (Cell){number.rest, (int)(end - number.rest)}, &factor)))
         return BAD_INPUT(error, "%s is \"%.*s\", which is not a number; write one like 0.5 or 2e3",
-                         field, shown(cell), cell.text);
+                         field, cell_shown(cell), cell.text);
     if (number.doubtful && number.mark == intake->thousands)
         number.value = round(1000 * number.value);
     else
@@ -142,7 +137,7 @@ static Status read_value(Intake *intake, const ColumnName *name, double factor, 
     *value = number.value * factor;
     if (!isfinite(*value))
         return BAD_INPUT(error, "%s is %.*s, which is too large; numbers go up to 1e308", field,
-                         shown(cell), cell.text);
+                         cell_shown(cell), cell.text);
     return RUBBLE_OK;
 }
 
@@ -152,12 +147,12 @@ Status intake_value(Intake *intake, Field field, Cell cell, double *value, Error
     TRY(read_value(intake, &source->name, source->factor, cell, value, error));
     if ((field == FIELD_RADIUS || field == FIELD_MASS) && !(*value > 0))
         return BAD_INPUT(error, "%s is %.*s; give a number above 0", field_table[field].name,
-                         shown(cell), cell.text);
+                         cell_shown(cell), cell.text);
     if (!(field_table[field].flags & FIELD_WHOLE))
         return RUBBLE_OK;
     if (*value < 0 || *value > MAX_ID || *value != floor(*value))
         return BAD_INPUT(error, "%s is %.*s; give a whole number from 0 to %.0f",
-                         field_table[field].name, shown(cell), cell.text, MAX_ID);
+                         field_table[field].name, cell_shown(cell), cell.text, MAX_ID);
     *value = fabs(*value);
     return RUBBLE_OK;
 }

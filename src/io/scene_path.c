@@ -4,11 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/builtin_file.h"
 #include "io/path.h"
 
 Status path_beside(const char *scene, const char *path, char joined[PATH_MAX], Error *error)
 {
-    if (!path_format(joined, "%.*s%s", *path == '/' ? 0 : path_folder_length(scene), scene, path))
+    bool whole = *path == '/' || path_is_builtin(path);
+    if (!path_format(joined, "%.*s%s", whole ? 0 : path_folder_length(scene), scene, path))
         return BAD_INPUT(error, "the file's path is over %d bytes; shorten it", PATH_MAX - 1);
     return RUBBLE_OK;
 }
@@ -17,11 +19,12 @@ void path_seen_from(const char *scene, const char *path, char seen[PATH_MAX])
 {
     char dot[PATH_MAX], folder[PATH_MAX];
     Error unused;
-    if (!realpath(path, seen))
+    if (path_is_builtin(path) || !realpath(path, seen))
         snprintf(seen, PATH_MAX, "%s", path);
     if (!scene || path_beside(scene, ".", dot, &unused) != RUBBLE_OK || !realpath(dot, folder))
         return;
     size_t length = strlen(folder);
-    if (strncmp(seen, folder, length) == 0 && seen[length] == '/')
+    if (strncmp(seen, folder, length) == 0 && seen[length] == '/' &&
+        !path_is_builtin(seen + length + 1))
         memmove(seen, seen + length + 1, strlen(seen + length));
 }

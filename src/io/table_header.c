@@ -34,6 +34,18 @@ const char *table_comment(const char *line)
     return line + strspn(line, "#%/");
 }
 
+void table_cut_comment(char *line)
+{
+    bool quoted = false;
+    for (char *c = line; *(c += strcspn(c, "\"#")); c++) {
+        quoted ^= *c == '"';
+        if (*c == '#' && !quoted && c > line && is_blank(c[-1]) && is_blank(c[1])) {
+            *c = '\0';
+            return;
+        }
+    }
+}
+
 bool table_is_rule(const char *line)
 {
     if (after_prefix(skip_blanks(line), "```"))
@@ -41,7 +53,7 @@ bool table_is_rule(const char *line)
     return (strstr(line, "---") || strstr(line, "===")) && !line[strspn(line, " \t,;|-=+:")];
 }
 
-static bool is_empty_row(const char *line)
+bool table_is_empty_row(const char *line)
 {
     return !line[strspn(line, " \t,;\"")];
 }
@@ -65,19 +77,8 @@ static const char *yade_format(const char *line)
 static void split_header(Cells *cells, const char *line, char delimiter)
 {
     cells_split(cells, delimiter == '_' ? yade_format(line) : headings_of(line), delimiter);
-    if (delimiter != BLANKS)
-        return;
-    // The unit in "x (km) y (km)" belongs to the name before it.
-    int count = 0;
-    for (int i = 0; i < cells->count; i++) {
-        Cell cell = cells->cell[i];
-        Cell *last = &cells->cell[count > 0 ? count - 1 : 0];
-        if (count > 0 && (*cell.text == '(' || *cell.text == '['))
-            last->length = (int)(cell.text + cell.length - last->text);
-        else
-            cells->cell[count++] = cell;
-    }
-    cells->count = count;
+    if (delimiter == BLANKS)
+        cells_join_units(cells);
 }
 
 static Candidate as_header(Cells *cells, const char *line, char delimiter)
@@ -233,7 +234,7 @@ static Status read_header(Intake *intake, const Candidate *header, Layout *layou
         TRY(text_next(text, error));
         if (!text->line)
             return RUBBLE_OK;
-        if (is_empty_row(text->line) || table_is_rule(text->line))
+        if (table_is_empty_row(text->line) || table_is_rule(text->line))
             continue;
         if (!has_units && take_units(intake, text->line, layout)) {
             has_units = true;
@@ -307,7 +308,7 @@ static Status read_preamble(Intake *intake, Preamble *preamble, Error *error)
         TRY(text_next(text, error));
         if (!text->line)
             break;
-        if (is_empty_row(text->line) || table_is_rule(text->line) ||
+        if (table_is_empty_row(text->line) || table_is_rule(text->line) ||
             after_prefix(text->line, "sep="))
             continue;
         lines++;

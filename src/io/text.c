@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/typography.h"
+#include "io/builtin_file.h"
 
 enum { BLOCK_BYTES = 1 << 16, END_OF_TEXT = -1, DOS_END_MARK = 0x1a, NOT_A_CHARACTER = 0xfffd };
 
@@ -141,6 +142,11 @@ static Status unreadable(Error *error)
 Status text_open_file(Text *text, const char *path, int64_t max_bytes, Error *error)
 {
     *text = (Text){0};
+    if (path_is_builtin(path)) {
+        const char *bytes = NULL;
+        TRY(builtin_file_text(path, &bytes, error));
+        return text_open_bytes(text, bytes, strlen(bytes), error);
+    }
     struct stat status;
     if (stat(path, &status) != 0)
         return unreadable(error);

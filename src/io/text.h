@@ -32,7 +32,7 @@ typedef struct {
     size_t number;
 } TextMark;
 
-// Both need text_close(), on failure too.
+// Both need text_close(), on failure too. The path may be that of a built-in file.
 Status text_open_file(Text *text, const char *path, int64_t max_bytes, Error *error);
 Status text_open_bytes(Text *text, const char *bytes, size_t size, Error *error);
 // Frees the text and returns `status`. If that is a failure, puts "name:line: " before its message.

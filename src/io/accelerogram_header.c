@@ -1,0 +1,409 @@
+#include "io/accelerogram_header.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/decimal.h"
+#include "base/memory.h"
+#include "base/typography.h"
+#include "base/units.h"
+#include "io/text.h"
+
+#define STANDARD_GRAVITY 9.80665
+
+// What is said of a unit or a step stands within this many characters of its keyword.
+enum { MAX_UNIT_LENGTH = 40, MAX_HEADER_LINE = 1024 };
+
+void state(Stated *stated, double value)
+{
+    stated->unclear |= !(value > 0 && isfinite(value)) ||
+                       (stated->value > 0 && fabs(value - stated->value) > 1e-3 * value);
+    if (stated->value == 0 && !stated->unclear)
+        stated->value = value;
+}
+
+// ---- Words ----
+
+static bool is_letter(char c)
+{
+    return isalpha((unsigned char)c);
+}
+
+// The end of the first of `words` that the text starts with, or NULL. They are separated by bars.
+// One that ends in * may go on with more letters.
+static const char *after_word(const char *text, const char *words)
+{
+    for (; *words; words += *words == '|') {
+        size_t length = strcspn(words, "|");
+        bool stem = words[length - 1] == '*';
+        if (strncasecmp(text, words, length - stem) == 0) {
+            const char *end = text + length - stem;
+            while (stem && is_letter(*end))
+                end++;
+            if (!is_letter(*end))
+                return end;
+        }
+        words += length;
+    }
+    return NULL;
+}
+
+// The same for a word anywhere in the text.
+static const char *find_word(const char *text, const char *words)
+{
+    for (const char *at = text; *at; at++) {
+        const char *end = at > text && is_letter(at[-1]) ? NULL : after_word(at, words);
+        if (end)
+            return end;
+    }
+    return NULL;
+}
+
+static const char *skip_filler(const char *text)
+{
+    for (;;) {
+        text += strspn(text, " \t=:,;\"'([{");
+        const char *end = after_word(text, "of|is|are|at");
+        if (!end)
+            return text;
+        text = end;
+    }
+}
+
+// ---- Units ----
+
+// Lower case, with no spaces, brackets or signs of powers, and each word at its shortest.
+static void squeeze(const char *text, size_t length, char unit[CELL_SIZE])
+{
+    static const char *const shorter[][2] = {
+        {"seconds", "s"}, {"second", "s"},  {"secs", "s"},  {"sec", "s"},   {"squared", "2"},
+        {"per", "/"},     {"inches", "in"}, {"inch", "in"}, {"feet", "ft"}, {"milli-g", "mg"}};
+    char *out = unit;
+    for (const char *end = text + length; text < end && out < unit + CELL_SIZE - 3;) {
+        size_t i = 0;
+        while (i < COUNT_OF(shorter) && !after_prefix(text, shorter[i][0]))
+            i++;
+        if (i < COUNT_OF(shorter))
+            out = stpcpy(out, shorter[i][1]);
+        else if (!strchr(" \t^*._'\"()[]{}", *text))
+            *out++ = (char)tolower((unsigned char)*text);
+        text += i < COUNT_OF(shorter) ? strlen(shorter[i][0]) : 1;
+    }
+    *out = '\0';
+}
+
+static double size_of(const char *unit, Dimension dimension)
+{
+    double size = 0;
+    Error unused;
+    return is_letter(*unit) && unit_factor(unit, dimension, UNITS_SI, &size, &unused) == RUBBLE_OK
+               ? size
+               : 0;
+}
+
+// The size of a squeezed unit that is a length and then one of `endings`.
+static double length_before(const char *unit, const char *const *endings)
+{
+    for (size_t length = strlen(unit); *endings; endings++) {
+        char start[CELL_SIZE];
+        if (length <= strlen(*endings) || strcmp(unit + length - strlen(*endings), *endings) != 0)
+            continue;
+        snprintf(start, sizeof start, "%.*s", (int)(length - strlen(*endings)), unit);
+        double size = size_of(start, (Dimension)DIM_LENGTH);
+        if (size > 0)
+            return size;
+    }
+    return 0;
+}
+
+static double acceleration_size(const char *text, size_t length)
+{
+    static const struct {
+        const char *name;
+        double size;
+    } named[] = {{"g", STANDARD_GRAVITY},
+                 {"gs", STANDARD_GRAVITY},
+                 {"%g", STANDARD_GRAVITY / 100},
+                 {"mg", STANDARD_GRAVITY / 1000},
+                 {"gal", 0.01},
+                 {"gals", 0.01}};
+    static const char *const endings[] = {"/s2", "/s/s", "/ss", "s-2", "ps2", "s2", NULL};
+    char unit[CELL_SIZE];
+    squeeze(text, length, unit);
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (strcmp(unit, named[i].name) == 0)
+            return named[i].size;
+    return length_before(unit, endings);
+}
+
+double acceleration_unit(const char *text)
+{
+    char plain[CELL_SIZE];
+    if (snprintf(plain, sizeof plain, "%s", text) >= CELL_SIZE)
+        return 0;
+    plain_typography(plain);
+    double size = acceleration_size(plain, strlen(plain));
+    return size > 0 ? size : size_of(skip_blanks(plain), (Dimension)DIM_ACCEL);
+}
+
+static double speed_size(const char *text, size_t length)
+{
+    static const char *const endings[] = {"/s", "s-1", NULL};
+    char unit[CELL_SIZE];
+    squeeze(text, length, unit);
+    return length_before(unit, endings);
+}
+
+typedef double Sizer(const char *text, size_t length);
+
+// The size of the longest unit that the text starts with, or 0. Gives its end.
+static double leading_unit(const char *text, Sizer *size_up, const char **end)
+{
+    for (size_t length = strnlen(text, MAX_UNIT_LENGTH); length > 0; length--) {
+        *end = text + length;
+        if (isalnum((unsigned char)**end) || !isalnum((unsigned char)(*end)[-1]))
+            continue;
+        double size = size_up(text, length);
+        if (size > 0)
+            return size;
+    }
+    return 0;
+}
+
+// As in "0.001 g", "g/10" and "g x 100".
+static bool is_scaled(const char *line, const char *unit, const char *end)
+{
+    while (unit > line && strchr(" *x([", unit[-1]))
+        unit--;
+    end += strspn(end, " )]");
+    return (unit > line && is_digit(unit[-1])) ||
+           (*end && strchr("/*xX", *end) && is_digit(end[1 + strspn(end + 1, " .")]));
+}
+
+// States each unit of acceleration that is in the text.
+static bool find_units(const char *text, Stated *unit)
+{
+    bool found = false;
+    for (const char *at = text, *end = NULL; *at; at++) {
+        if (!(is_letter(*at) || *at == '%') || (at > text && (is_letter(at[-1]) || at[-1] == '.')))
+            continue;
+        double size = leading_unit(at, acceleration_size, &end);
+        if (size == 0)
+            continue;
+        state(unit, is_scaled(text, at, end) ? NAN : size);
+        found = true;
+        at = end - 1;
+    }
+    return found;
+}
+
+// The size in seconds of the unit of time that the text starts with, or 0. Passes over it.
+static double take_time_unit(const char **text)
+{
+    static const struct {
+        const char *names;
+        double size;
+    } units[] = {{"s|sec|secs|second|seconds", 1},
+                 {"ms|msec|millisec*", 1e-3},
+                 {"us|usec|microsec*", 1e-6},
+                 {"min|mins|minute*", 60},
+                 {"h|hr|hrs|hour*", 3600}};
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        const char *end = after_word(*text, units[i].names);
+        if (end) {
+            *text = end + strspn(end, ")]}");
+            return units[i].size;
+        }
+    }
+    return 0;
+}
+
+// ---- Free text ----
+
+// Also with a decimal comma. Returns its end or NULL.
+static const char *read_number(const char *text, double *value)
+{
+    const char *end = decimal_read(text, value);
+    if (!end || *end != ',' || !is_digit(end[1]) || memchr(text, '.', (size_t)(end - text)))
+        return end;
+    CellNumber number;
+    Cell cell = {text, (int)strspn(text, "0123456789,eE+-")};
+    if (!cell_number(cell, &number) || *number.rest == '.')
+        return end;
+    *value = number.value;
+    return number.rest;
+}
+
+// The number that stands just before one of `words`, or 0.
+static double number_before(const char *line, const char *words)
+{
+    for (const char *at = line; *at; at++) {
+        double value = 0;
+        const char *end = at == line || is_blank(at[-1]) ? read_number(at, &value) : NULL;
+        if (end && after_word(skip_blanks(end), words))
+            return value;
+    }
+    return 0;
+}
+
+// "DT= .0100 SEC", "Time step (ms): 5" or "at equal spacing of 0.02 sec".
+static bool read_step(Stated *step, const char *line)
+{
+    const char *label = find_word(line, "dt|delta t|deltat|time step|timestep|time increment|"
+                                        "time interval|sampling interval|sample interval|"
+                                        "sampling period|step size");
+    const char *at = label ? label : find_word(line, "step|interval|intervals|spacing|spaced");
+    if (!at)
+        return false;
+    at = skip_filler(at);
+    at = after_word(at, "in") ? skip_filler(at + 2) : at;
+    double before = take_time_unit(&at), value = 0;
+    if (!(at = read_number(skip_filler(at), &value)))
+        return false;
+    at += strspn(at, " \t([");
+    double unit = before > 0 ? before : take_time_unit(&at);
+    if (!label && unit == 0)
+        return false;
+    state(step, *at == '/' || *at == '-' ? NAN : value * (unit > 0 ? unit : 1));
+    return true;
+}
+
+// "Sampling rate: 100 Hz" or "200 samples per second".
+static bool read_rate(Stated *step, const char *line)
+{
+    double rate = number_before(line, "samples per sec*|samples/s*|sps|points per sec*");
+    const char *at = find_word(line, "sampling rate|sample rate|sampling freq*|sampled at");
+    if (rate == 0 && at && find_word(at, "hz")) {
+        at = skip_filler(at);
+        read_number(after_word(at, "hz") ? skip_filler(at + 2 + strspn(at + 2, ")]")) : at, &rate);
+    }
+    if (rate > 0)
+        state(step, 1 / rate);
+    return rate > 0;
+}
+
+// "NPTS= 5372", or "1559 points".
+static bool read_count(RecordHeader *header, const char *line)
+{
+    const char *label = find_word(line, "npts|ndata|number of points|number of samples|"
+                                        "number of data points|no. of points");
+    double count = 0;
+    bool firm = label && decimal_read(skip_filler(label), &count);
+    if (!firm && !find_word(line, "per|across"))
+        count = number_before(line, "points|samples|values|data points");
+    if (count < 1 || count != floor(count) || header->count_is_firm || (!firm && header->count > 0))
+        return firm;
+    header->count = count;
+    header->count_is_firm = firm;
+    return true;
+}
+
+// PEER's "4096    0.0100    NPTS, DT".
+static bool read_labels_after(RecordHeader *header, const char *line)
+{
+    double count = 0, step = 0;
+    const char *at = decimal_read(skip_filler(line), &count);
+    at = at ? read_number(skip_filler(at), &step) : NULL;
+    if (!at || !after_word(skip_filler(at), "npts") || count < 1 || count != floor(count))
+        return false;
+    header->count = count;
+    header->count_is_firm = true;
+    state(&header->step, step);
+    return true;
+}
+
+static Quantity motion_named(const char *text)
+{
+    return after_word(text, "velocity")       ? QUANTITY_VELOCITY
+           : after_word(text, "displacement") ? QUANTITY_DISPLACEMENT
+                                              : QUANTITY_UNKNOWN;
+}
+
+// A peak may be given in other units than the record.
+static void read_quantity(RecordHeader *header, const char *line)
+{
+    const char *peak = find_word(line, "peak|pga|pgv|max*|min|minimum|rms");
+    const char *units = find_word(line, "unit|units"), *end = NULL;
+    const char *named = find_word(line, "acc|accel*|values in|data in");
+    if (peak && !(units && units < peak))
+        return;
+    char part[MAX_HEADER_LINE];
+    const char *from = units ? units : named ? named : "";
+    const char *stop = units ? strstr(units, ". ") : NULL;
+    stop = peak && (!stop || peak < stop) ? peak : stop;
+    snprintf(part, sizeof part, "%.*s", (int)(stop ? (size_t)(stop - from) : strlen(from)), from);
+    Quantity motion = motion_named(line + strspn(line, " \t#%*\""));
+    if (motion && (units || find_word(line, "time series|time history|record")) && !named)
+        header->quantity = motion;
+    else if (!find_units(part, &header->unit) && units && header->unit.value == 0 &&
+             leading_unit(skip_filler(part), speed_size, &end) > 0)
+        header->quantity = QUANTITY_VELOCITY;
+}
+
+bool record_header_read(RecordHeader *header, const char *line)
+{
+    char words[MAX_HEADER_LINE];
+    snprintf(words, sizeof words, "%s", line);
+    for (char *c = strchr(words, '_'); c; c = strchr(c, '_'))
+        *c = ' ';
+    read_quantity(header, words);
+    if (read_labels_after(header, words))
+        return true;
+    bool step = read_step(&header->step, words) || read_rate(&header->step, words);
+    return read_count(header, words) || step;
+}
+
+// ---- Headings ----
+
+static Quantity quantity_headed(const char *name)
+{
+    static const struct {
+        const char *anywhere, *first;
+        Quantity quantity;
+    } names[] = {{"period|freq*", "sa|psa", QUANTITY_SPECTRUM},
+                 {"acc*|acel*|beschl*|ddot", "a|ag|ax|ay|az", QUANTITY_ACCELERATION},
+                 {"vel*|speed", "v|vg|vx|vy|vz", QUANTITY_VELOCITY},
+                 {"dis|disp*", "d|dg", QUANTITY_DISPLACEMENT},
+                 {"time*|zeit|temps|tiempo|tempo", "t|s|sec|secs|seconds|ms", QUANTITY_TIME},
+                 {"index", "i|no|sample|point|row|step|unnamed", QUANTITY_INDEX}};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (find_word(name, names[i].anywhere) || after_word(name, names[i].first))
+            return names[i].quantity;
+    return QUANTITY_UNKNOWN;
+}
+
+static double time_unit_in(const char *name)
+{
+    for (const char *at = name; *at; at++) {
+        const char *unit = at;
+        double size = at == name || !is_letter(at[-1]) ? take_time_unit(&unit) : 0;
+        if (size > 0)
+            return size;
+    }
+    return 0;
+}
+
+Heading heading_of(Cell cell)
+{
+    char text[CELL_SIZE];
+    cell_copy(cell, text);
+    const char *name = skip_filler(text), *bracket = strpbrk(text, "([{"), *end = NULL;
+    const char *unit = bracket ? skip_blanks(bracket + 1) : name;
+    const char *length = after_word(unit, "m|cm|mm");
+    Heading heading = {.quantity = quantity_headed(name)};
+    if (heading.quantity == QUANTITY_SPECTRUM)
+        return heading;
+    // The unit counts for more than the name: "S-N (g)" is no time.
+    if (find_units(name, &heading.unit))
+        heading.quantity = QUANTITY_ACCELERATION;
+    else if (heading.quantity == QUANTITY_TIME)
+        heading.unit.value = time_unit_in(name);
+    else if (heading.quantity == QUANTITY_ACCELERATION)
+        heading.unit.unclear = bracket && (length || find_word(unit, "count*|volt*|v|mv|raw"));
+    else if (leading_unit(unit, speed_size, &end) > 0)
+        heading.quantity = QUANTITY_VELOCITY;
+    else if (length && strchr(")]}", *skip_blanks(length)))
+        heading.quantity = QUANTITY_DISPLACEMENT;
+    return heading;
+}

@@ -1,0 +1,33 @@
+// Finds the record among a file's rows of numbers, and which of its numbers are what.
+#ifndef IO_ACCELEROGRAM_LAYOUT_H
+#define IO_ACCELEROGRAM_LAYOUT_H
+
+#include "io/accelerogram_header.h"
+#include "io/number_rows.h"
+
+typedef struct {
+    const char *path;
+    Warnings *warnings;
+    Text text;
+    Cells cells;
+    NumberRows all;
+    RecordHeader header;
+
+    const NumberRow *rows; // those of the record
+    size_t row_count;
+    Heading headings[MAX_COLUMNS];
+    bool headed;
+
+    // Point i is values[i * stride], at times[i * stride] if the file has times.
+    const double *values, *times;
+    size_t count, stride;
+    Stated time_unit;
+    bool times_named;
+} RecordFile;
+
+// Reads the open text, and fills in everything after it.
+Status record_file_lay_out(RecordFile *file, Error *error);
+// The line that a number of the record stands on.
+size_t record_file_line(const RecordFile *file, const double *number);
+
+#endif

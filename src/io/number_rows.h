@@ -1,0 +1,29 @@
+// Finds the rows of numbers in a text file, among any other lines.
+#ifndef IO_NUMBER_ROWS_H
+#define IO_NUMBER_ROWS_H
+
+#include "io/cells.h"
+#include "io/text.h"
+
+enum { MAX_NUMBERS = 40000000 };
+
+typedef struct {
+    uint32_t line, first, width; // `first` is its place in `numbers`
+    uint32_t texts_above; // lines of text since the row before; blank lines and comments are none
+} NumberRow;
+
+typedef struct {
+    double *numbers;
+    NumberRow *rows;
+    size_t number_count, number_capacity, count, capacity;
+    char delimiter;
+} NumberRows;
+
+// Reads to the end of the text. `rows` starts as {0} and needs number_rows_free(), on failure too.
+Status number_rows_read(Text *text, Cells *cells, NumberRows *rows, Error *error);
+void number_rows_free(NumberRows *rows);
+
+// A blank line, a comment or a rule.
+bool number_rows_skip(const char *line);
+
+#endif

@@ -1,0 +1,23 @@
+// A record of the ground's acceleration.
+#ifndef MODEL_ACCELEROGRAM_H
+#define MODEL_ACCELEROGRAM_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+typedef struct {
+    size_t count;
+    double *time, *value; // the times rise strictly
+} Accelerogram;
+
+// Both arrays are zeroed. On failure the record is empty.
+Status accelerogram_allocate(Accelerogram *record, size_t count, Error *error);
+void accelerogram_free(Accelerogram *record);
+
+// Linear between the points, and 0 before the first and after the last.
+double accelerogram_at(const Accelerogram *record, double time);
+// Infinite with fewer than two points.
+double accelerogram_least_step(const Accelerogram *record);
+
+#endif
