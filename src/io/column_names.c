@@ -21,6 +21,8 @@ static const struct {
     {"m", FIELD_MASS, CLAIM_LETTER, 1},
     {"masses particlemass grainmass", FIELD_MASS, CLAIM_ALIAS, 1},
     {"ids particleid grainid identifier particleidentifier", FIELD_ID, CLAIM_ALIAS, 1},
+    {"isfixed", FIELD_FIXED, CLAIM_ALIAS, 1},
+    {"temp temperatures particletemperature graintemperature", FIELD_TEMPERATURE, CLAIM_ALIAS, 1},
 };
 
 // With an axis before or after: "pos_x", "X velocity", or ParaView's "Points:0".
@@ -49,7 +51,7 @@ static void normalise(const char *name, char word[CELL_SIZE])
     for (; *name && length + 1 < CELL_SIZE; name++) {
         if (*name == ':' && name[1] >= '0' && name[1] <= '2')
             word[length++] = "xyz"[*++name - '0'];
-        else if (!strchr(" \t_.:-", *name))
+        else if (!strchr(" \t_.:-?", *name))
             word[length++] = (char)tolower((unsigned char)*name);
     }
     word[length] = '\0';
@@ -82,11 +84,30 @@ ColumnName column_named(const char *name)
     return (ColumnName){CLAIM_NONE, FIELD_COUNT, 1, ""};
 }
 
+// Whether the unit is a scale of degrees, whose names are listed: "°C", "deg C" or "degrees_C".
+static bool is_in_degrees(const char *unit, const char *names)
+{
+    static const char *const signs[] = {"\u00b0", "\u00ba", "degrees", "degree", "deg"};
+    char word[CELL_SIZE];
+    normalise(unit, word);
+    const char *name = NULL;
+    for (size_t i = 0; i < COUNT_OF(signs) && !name; i++)
+        name = after_prefix(word, signs[i]);
+    name = name ? name + (*name == '/') : word;
+    return is_listed(names, name, strlen(name));
+}
+
+bool is_celsius_for(Field field, const char *unit)
+{
+    return field == FIELD_TEMPERATURE && is_in_degrees(unit, "c celsius centigrade \u2103");
+}
+
 static bool unit_fits(const ColumnName *column)
 {
     double factor = 1;
     Error unused;
-    return unit_factor(column->unit, field_table[column->field].dimension, UNITS_SI, &factor,
+    return is_celsius_for(column->field, column->unit) ||
+           unit_factor(column->unit, field_table[column->field].dimension, UNITS_SI, &factor,
                        &unused) == RUBBLE_OK;
 }
 
@@ -108,7 +129,9 @@ static ColumnName with_unit(const char *heading, const char *split)
 {
     char text[CELL_SIZE];
     snprintf(text, sizeof text, "%.*s", (int)(split - heading), heading);
-    ColumnName column = column_named(text);
+    // T is a temperature only by its unit; otherwise it is more likely a time or a type.
+    bool letter = strcasecmp(trim(text), "t") == 0;
+    ColumnName column = column_named(letter ? "temp" : text);
     if (!column.claim)
         return column;
     snprintf(text, sizeof text, "%s", split + 1);
@@ -121,9 +144,15 @@ static ColumnName with_unit(const char *heading, const char *split)
     unit = trim(worded ? unit + 3 : unit);
     snprintf(column.unit, sizeof column.unit, "%s", strcmp(unit, "-") == 0 ? "" : unit);
     restore_slashes(column.unit, field_table[column.field].dimension);
+    // In "fixed (0/1)" the brackets hold a hint.
+    if (column.field == FIELD_FIXED && bracketed)
+        *column.unit = '\0';
     // "mass_fraction" is some other column, but "mass in stone" is the mass.
-    if (!unit_fits(&column))
-        column.claim = bracketed || worded || *split == '/' ? CLAIM_BAD_UNIT : CLAIM_NONE;
+    bool meant =
+        (!letter && (bracketed || worded || *split == '/')) ||
+        (column.field == FIELD_TEMPERATURE && is_in_degrees(column.unit, "f fahrenheit \u2109"));
+    if (!unit_fits(&column) || (letter && !*column.unit))
+        column.claim = meant ? CLAIM_BAD_UNIT : CLAIM_NONE;
     else if (*split == '_' && column.claim > CLAIM_SUFFIX)
         column.claim = CLAIM_SUFFIX;
     return column;

@@ -28,4 +28,7 @@ ColumnName column_named(const char *name);
 ColumnName column_headed(const char *heading);
 ColumnName column_headed_by(Cell cell);
 
+// Degrees Celsius have an offset, so units.h does not know them.
+bool is_celsius_for(Field field, const char *unit);
+
 #endif

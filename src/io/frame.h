@@ -7,7 +7,7 @@
 #include "model/grains.h"
 
 typedef struct {
-    const Grains *grains;  // has every FIELD_OUTPUT field of its dimension
+    const Grains *grains;  // has each FIELD_OUTPUT field of its dimension that is not optional
     const uint32_t *order; // the index of each grain, in id order
     double time;
     int64_t steps;

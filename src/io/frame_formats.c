@@ -50,17 +50,24 @@ static void write_names(FILE *stream, const Row *row, char separator)
                 column + 1 < row->count ? separator : '\n');
 }
 
-static void add_output_fields(Row *row, int dim, Field except)
+// An optional field is written only by the runs that have it.
+static bool is_written(const Frame *frame, Field field, int dim)
+{
+    return field_is(field, FIELD_OUTPUT, dim) &&
+           (frame->grains->field[field] || !(field_table[field].flags & FIELD_OPTIONAL));
+}
+
+static void add_output_fields(Row *row, const Frame *frame, Field except)
 {
     for (Field field = 0; field < FIELD_COUNT; field++)
-        if (field != except && field_is(field, FIELD_OUTPUT, dim))
+        if (field != except && is_written(frame, field, 3))
             row->fields[row->count++] = field;
 }
 
 // Takes the property that starts at or after `*next`, and returns false past the last.
-static bool next_property(Field *next, Property *property)
+static bool next_property(const Frame *frame, Field *next, Property *property)
 {
-    while (*next < FIELD_COUNT && !field_is(*next, FIELD_OUTPUT, 3))
+    while (*next < FIELD_COUNT && !is_written(frame, *next, 3))
         ++*next;
     if (*next >= FIELD_COUNT)
         return false;
@@ -85,7 +92,10 @@ Status write_csv(FILE *stream, const void *context, Error *error)
     (void)error;
     const Frame *frame = context;
     Row row = {0};
-    add_output_fields(&row, frame->grains->dim, FIELD_COUNT);
+    // Every CSV has `fixed`, so that each column keeps its place from one run to another.
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (field == FIELD_FIXED || is_written(frame, field, frame->grains->dim))
+            row.fields[row.count++] = field;
     write_names(stream, &row, ',');
     write_rows(stream, frame, "", &row, ',');
     return RUBBLE_OK;
@@ -108,7 +118,7 @@ Status write_xyz(FILE *stream, const void *context, Error *error)
     const Frame *frame = context;
     fprintf(stream, "%zu\nProperties=species:S:1", frame->grains->count);
     Property property;
-    for (Field next = 0; next_property(&next, &property);) {
+    for (Field next = 0; next_property(frame, &next, &property);) {
         Field first = property.row.fields[0];
         fprintf(stream, ":%s:%c:%d",
                 first == FIELD_X    ? "pos"
@@ -121,7 +131,7 @@ Status write_xyz(FILE *stream, const void *context, Error *error)
     fprintf(stream, " Time=%s Step=%" PRId64 " Units=%s pbc=\"F F F\"\n", time, frame->steps,
             frame->units == UNITS_SI ? "si" : "t-m-h");
     Row row = {0};
-    add_output_fields(&row, 3, FIELD_COUNT);
+    add_output_fields(&row, frame, FIELD_COUNT);
     // Readers want an element, and X is their name for none.
     write_rows(stream, frame, "X ", &row, ' ');
     return RUBBLE_OK;
@@ -150,7 +160,7 @@ Status write_dump(FILE *stream, const void *context, Error *error)
     for (int axis = 0; axis < 3; axis++)
         write_bounds(stream, frame, FIELD_X + axis);
     Row row = {{FIELD_ID}, 1};
-    add_output_fields(&row, 3, FIELD_ID);
+    add_output_fields(&row, frame, FIELD_ID);
     // Readers want a type, and all grains are of one material.
     fputs("ITEM: ATOMS type ", stream);
     write_names(stream, &row, ' ');
@@ -197,7 +207,7 @@ Status write_vtp(FILE *stream, const void *context, Error *error)
         "<Piece NumberOfPoints=\"%zu\" NumberOfVerts=\"%zu\">\n<Points>\n",
         frame->time, count, count);
     Property property;
-    for (Field next = 0; next_property(&next, &property);) {
+    for (Field next = 0; next_property(frame, &next, &property);) {
         write_array(stream, frame, &property);
         if (property.row.fields[0] == FIELD_X)
             fputs("</Points>\n<PointData Scalars=\"radius\" Vectors=\"velocity\">\n", stream);

@@ -7,6 +7,8 @@
 #include "base/decimal.h"
 #include "base/memory.h"
 
+#define ZERO_CELSIUS 273.15
+
 bool parse_count(const char *text, int64_t *count)
 {
     double value = 0;
@@ -46,11 +48,14 @@ static Status column_factor(const Intake *intake, const ColumnName *name, double
     const FieldInfo *field = &field_table[name->field];
     const char *const *base = intake->file_units;
     char unit[CELL_SIZE];
-    if (*name->unit || !base[0])
+    if (is_celsius_for(name->field, name->unit))
+        snprintf(unit, sizeof unit, "K");
+    else if (*name->unit || !base[0])
         snprintf(unit, sizeof unit, "%s", name->unit);
     else
-        snprintf(unit, sizeof unit, "%s^%g %s^%g %s^%g", base[0], field->dimension.mass, base[1],
-                 field->dimension.length, base[2], field->dimension.time);
+        snprintf(unit, sizeof unit, "%s^%g %s^%g %s^%g K^%g", base[0], field->dimension.mass,
+                 base[1], field->dimension.length, base[2], field->dimension.time,
+                 field->dimension.temperature);
     Status status = unit_factor(unit, field->dimension, intake->system, factor, error);
     if (status != RUBBLE_OK)
         error_prefix(error, "column %s: ", field->name);
@@ -103,17 +108,39 @@ static void note_mark(Intake *intake, Cell cell, const CellNumber *number)
 }
 
 // A cell may carry its own unit, or a comment.
-static bool own_factor(const Intake *intake, const ColumnName *name, Cell rest, double *factor)
+static bool own_unit(const Intake *intake, const ColumnName *name, Cell rest, double *factor,
+                     bool *celsius)
 {
     char text[CELL_SIZE];
     Error unused;
     if (*skip_blanks(rest.text) == '#' && is_blank(*rest.text))
         return true;
-    if (!cell_copy(rest, text) || unit_factor(text, field_table[name->field].dimension,
-                                              intake->system, factor, &unused) != RUBBLE_OK)
+    if (!cell_copy(rest, text))
+        return false;
+    *celsius = is_celsius_for(name->field, text);
+    if (unit_factor(*celsius ? "K" : text, field_table[name->field].dimension, intake->system,
+                    factor, &unused) != RUBBLE_OK)
         return false;
     *factor *= name->scale;
     return true;
+}
+
+static Status read_flag(const char *field, Cell cell, double *value, Error *error)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "f", "t", "n", "y"};
+    CellNumber number;
+    if (cell_number(cell, &number) && number.rest == cell.text + cell.length &&
+        (number.value == 0 || number.value == 1)) {
+        *value = fabs(number.value);
+        return RUBBLE_OK;
+    }
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        *value = (double)(i % 2);
+        if (cell_is(cell, words[i]))
+            return RUBBLE_OK;
+    }
+    return BAD_INPUT(error, "%s is \"%.*s\"; give 0 or 1, false or true, or no or yes", field,
+                     cell_shown(cell), cell.text);
 }
 
 static Status read_value(Intake *intake, const ColumnName *name, double factor, Cell cell,
@@ -123,18 +150,21 @@ static Status read_value(Intake *intake, const ColumnName *name, double factor, 
     if (cell.length == 0)
         return BAD_INPUT(error, "%s is empty; give every grain a value, or remove the column",
                          field);
+    if (name->field == FIELD_FIXED)
+        return read_flag(field, cell, value, error);
+    bool celsius = is_celsius_for(name->field, name->unit);
     CellNumber number;
     const char *end = cell.text + cell.length;
     if (!cell_number(cell, &number) ||
         (number.rest < end &&
-         !own_factor(intake, name, (Cell){number.rest, (int)(end - number.rest)}, &factor)))
+         !own_unit(intake, name, (Cell){number.rest, (int)(end - number.rest)}, &factor, &celsius)))
         return BAD_INPUT(error, "%s is \"%.*s\", which is not a number; write one like 0.5 or 2e3",
                          field, cell_shown(cell), cell.text);
     if (number.doubtful && number.mark == intake->thousands)
         number.value = round(1000 * number.value);
     else
         note_mark(intake, cell, &number);
-    *value = number.value * factor;
+    *value = celsius ? number.value + ZERO_CELSIUS : number.value * factor;
     if (!isfinite(*value))
         return BAD_INPUT(error, "%s is %.*s, which is too large; numbers go up to 1e308", field,
                          cell_shown(cell), cell.text);
@@ -147,6 +177,11 @@ Status intake_value(Intake *intake, Field field, Cell cell, double *value, Error
     TRY(read_value(intake, &source->name, source->factor, cell, value, error));
     if ((field == FIELD_RADIUS || field == FIELD_MASS) && !(*value > 0))
         return BAD_INPUT(error, "%s is %.*s; give a number above 0", field_table[field].name,
+                         cell_shown(cell), cell.text);
+    if (field == FIELD_TEMPERATURE && *value < 0)
+        return BAD_INPUT(error,
+                         "temperature is %.*s, which is below absolute zero; give kelvin, "
+                         "or head the column temperature (C)",
                          cell_shown(cell), cell.text);
     if (!(field_table[field].flags & FIELD_WHOLE))
         return RUBBLE_OK;
@@ -282,5 +317,10 @@ Status intake_finish(Intake *intake, bool comma_locale, Error *error)
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (field_is(field, FIELD_3D, 3) && any_nonzero(grains, field))
             grains->dim = 3;
+    // Every CSV that rubble writes has the column, and a run with no fixed grain should not pay.
+    if (!any_nonzero(grains, FIELD_FIXED)) {
+        free(grains->field[FIELD_FIXED]);
+        grains->field[FIELD_FIXED] = NULL;
+    }
     return check_ids(grains, error);
 }

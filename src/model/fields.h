@@ -51,11 +51,11 @@ enum { ANGULAR = 3 };
     ROW(MASS, "mass", MASS, FIELD_COLUMN)                                                     \
     ROW(ID, "id", NONE, FIELD_COLUMN | FIELD_WHOLE)                                           \
     AXIAL_FIELD(ROW, W, "w", RATE, FIELD_COLUMN)                                              \
-    ROW(FIXED, "fixed", NONE, FIELD_INPUT | FIELD_STATE | FIELD_WHOLE | FIELD_OPTIONAL)       \
+    ROW(FIXED, "fixed", NONE, FIELD_COLUMN | FIELD_WHOLE | FIELD_OPTIONAL)                    \
     VECTOR_FIELD(ROW, FG, "fg", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                      \
     VECTOR_FIELD(ROW, FC, "fc", "", FORCE, FIELD_DERIVED | FIELD_OUTPUT)                      \
     ROW(CLUMP, "clump", NONE, FIELD_DERIVED | FIELD_OUTPUT | FIELD_WHOLE)                     \
-    ROW(TEMPERATURE, "temperature", NONE, FIELD_INPUT | FIELD_STATE | FIELD_OPTIONAL)         \
+    ROW(TEMPERATURE, "temperature", TEMPERATURE, FIELD_COLUMN | FIELD_OPTIONAL)               \
     ROW(PRESSURE, "pressure", PRESSURE, FIELD_DERIVED)                                        \
     ROW(CONTACTS, "contacts", NONE, FIELD_DERIVED | FIELD_WHOLE)                              \
     ROW(RANK, "row", NONE, FIELD_STATE | FIELD_WHOLE)                                         \

@@ -11,7 +11,8 @@ if(RUBBLE_SANITIZE MATCHES "fuzzer")
 endif()
 
 add_custom_target(fuzzers)
-foreach(name fuzz_grains fuzz_scene fuzz_checkpoint fuzz_trajectory fuzz_mesh)
+foreach(name fuzz_grains fuzz_scene fuzz_checkpoint fuzz_trajectory fuzz_mesh fuzz_accelerogram
+             fuzz_bonds)
   if(RUBBLE_SANITIZE MATCHES "fuzzer")
     add_executable(${name} ${name}.c)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)

@@ -9,7 +9,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 build=$here/../../build-fuzz
 seconds=${1:-}
 [ $# -gt 0 ] && shift
-[ $# -gt 0 ] || set -- table dump xyz vtp scene checkpoint trajectory mesh
+[ $# -gt 0 ] || set -- table dump xyz vtp scene checkpoint trajectory mesh accelerogram bonds
 
 cmake -S "$here/../.." -B "$build" -G Ninja -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Release \
     -DCMAKE_C_FLAGS_RELEASE=-O1 -DRUBBLE_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
@@ -32,7 +32,7 @@ for parser; do
     if [ -n "$seconds" ]; then
         corpus=$build/corpus/$parser length=-max_total_time=$seconds seed=0
     else
-        corpus=$scratch/$parser length=-runs=3000 seed=1
+        corpus=$scratch/$parser length=-runs=2400 seed=1
     fi
     mkdir -p "$corpus"
     seeds=$here/seeds/$parser

@@ -259,9 +259,52 @@ static void files_of_other_programs_give_their_known_sums(void **state)
     assert_contains(refusal_of(path, -1), "the frame is empty");
 }
 
+static void fixed_and_temperature_are_read_as_people_write_them(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {
+        "x,y,fixed,temperature\n0,0,1,293.15\n1,0,0,250\n",
+        "x,y,Fixed?,Temp\n0,0,TRUE,293.15\n1,0,False,250\n",
+        "x;y;t (s);fixed (yes/no);T (K)\n0;0;5;yes;293,15\n1;0;5;no;250\n",
+        "x,y,T,is_fixed,temp_C\n0,0,5,1.0,20\n1,0,5,0.0,-23.15\n",
+        "x,y,fixed,T [\u00b0C]\n0,0,y,20\n1,0,n,250 K\n",
+        "x,y,fixed,temperature in degrees Celsius\n0,0,1,20\n1,0,0,-23.15\n",
+        "x,y,fixed,temperature\nm,m,-,deg C\n0,0,1,20\n1,0,0,-23.15\n",
+        "x,y,fixed,temperature\n0,0,1,20 \u00b0C\n1,0,0,250\n",
+        ("2\nProperties=pos:R:3:fixed:L:1:temperature:R:1 Units=cgs\n0 0 0 T 293.15\n1 0 0 F "
+         "250\n"),
+        ("ITEM: UNITS\nsi\nITEM: NUMBER OF ATOMS\n2\nITEM: ATOMS x y temperature fixed\n"
+         "0 0 293.15 1\n1 0 250 0\n"),
+    };
+    static const char *const faulty[][2] = {
+        {"x,y,fixed\n0,0,2\n", ":2: fixed is \"2\"; give 0 or 1"},
+        {"x,y,fixed\n0,0,maybe\n", "fixed is \"maybe\""},
+        {"x,y,temp\n0,0,-5\n", "below absolute zero"},
+        {"x,y,temp_F\n0,0,70\n", "column temperature"},
+        {"x,y,T (\u00b0F)\n0,0,70\n", "column temperature"},
+    };
+    Grains grains;
+    Error error;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (grain_file_read(scratch_file("a", texts[i]), -1, UNITS_T_M_H, &grains, &error))
+            fail_msg("%s from\n%s", error.message, texts[i]);
+        assert_memory_equal(grains.field[FIELD_FIXED], ((double[]){1, 0}), 2 * sizeof(double));
+        assert_near(grains.field[FIELD_TEMPERATURE][0], 293.15, 1e-12);
+        assert_near(grains.field[FIELD_TEMPERATURE][1], 250, 1e-12);
+        grains_free(&grains);
+    }
+    for (size_t i = 0; i < COUNT_OF(faulty); i++) {
+        assert_int_equal(
+            grain_file_read(scratch_file("a", faulty[i][0]), -1, UNITS_SI, &grains, &error),
+            RUBBLE_BAD_INPUT);
+        assert_contains(error.message, faulty[i][1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fixed_and_temperature_are_read_as_people_write_them),
         cmocka_unit_test(every_form_of_two_grains_gives_the_same_two),
         cmocka_unit_test(velocities_masses_and_ids_come_in_the_scenes_units),
         cmocka_unit_test(scaled_coordinates_follow_a_tilted_box),

@@ -34,6 +34,8 @@ static Frame frame_at(int64_t step)
         values[field][1] = whole ? 7 : M_PI * (field + 1) + (double)step;
         grains.field[field] = values[field];
     }
+    values[FIELD_FIXED][0] = 1;
+    values[FIELD_FIXED][1] = 0;
     return (Frame){&grains, order, 0.1 * (double)step, step, UNITS_T_M_H};
 }
 
@@ -93,6 +95,29 @@ static void every_format_reads_back_exactly_in_id_order(void **state)
         for (Field field = 0; field < FIELD_COUNT; field++)
             for (int row = 0; row < GRAINS && field_is(field, FIELD_INPUT, 3); row++)
                 assert_near(back.field[field][row], frame.grains->field[field][1 - row], 0);
+        grains_free(&back);
+    }
+}
+
+static void optional_fields_are_written_only_by_runs_that_have_them(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"a.csv", "a.xyz", "a.dump", "a.vtp"};
+    Frame frame = frame_at(3);
+    Grains plain = *frame.grains;
+    plain.field[FIELD_FIXED] = plain.field[FIELD_TEMPERATURE] = NULL;
+    frame.grains = &plain;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char text[FILE_SIZE];
+        Grains back;
+        assert_ok(grain_file_write(scratch_path(names[i]), &frame, &error));
+        assert_null(strstr(contents(scratch_path(names[i]), text), "temperature"));
+        if (i == 0)
+            assert_contains(text, ",wz,fixed,fgx,");
+        else
+            assert_null(strstr(text, "fixed"));
+        assert_ok(grain_file_read(scratch_path(names[i]), -1, UNITS_T_M_H, &back, &error));
+        assert_true(!back.field[FIELD_FIXED] && !back.field[FIELD_TEMPERATURE]);
         grains_free(&back);
     }
 }
@@ -249,6 +274,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_reads_back_exactly_in_id_order),
+        cmocka_unit_test(optional_fields_are_written_only_by_runs_that_have_them),
         cmocka_unit_test(a_failed_write_leaves_the_old_file_and_nothing_else),
         cmocka_unit_test(a_link_stays_and_its_file_keeps_its_permissions),
         cmocka_unit_test(pipes_and_open_descriptors_are_written_in_place),
