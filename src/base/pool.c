@@ -169,3 +169,23 @@ void parallel_for(Pool *pool, size_t chunks, ChunkTask *task, void *context)
     run_chunks(pool, 0);
     await(pool, is_done, &pool->work_done);
 }
+
+typedef struct {
+    size_t count, size;
+    SliceTask *task;
+    void *context;
+} Ranging;
+
+static void run_slice(void *context, size_t chunk, int worker)
+{
+    (void)worker;
+    const Ranging *ranging = context;
+    size_t first = chunk * ranging->size, end = first + ranging->size;
+    ranging->task(ranging->context,
+                  (Slice){chunk, first, end < ranging->count ? end : ranging->count});
+}
+
+void parallel_range(Pool *pool, size_t count, size_t size, SliceTask *task, void *context)
+{
+    parallel_for(pool, range_tasks(count, size), run_slice, &(Ranging){count, size, task, context});
+}

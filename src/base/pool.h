@@ -23,4 +23,19 @@ int pool_size(const Pool *pool);
 // A NULL pool runs them in the caller.
 void parallel_for(Pool *pool, size_t chunks, ChunkTask *task, void *context);
 
+// One task's share of a range of indices.
+typedef struct {
+    size_t task, first, end;
+} Slice;
+
+typedef void SliceTask(void *context, Slice slice);
+
+static inline size_t range_tasks(size_t count, size_t size)
+{
+    return (count + size - 1) / size;
+}
+
+// The same over [0, count), in slices of `size`.
+void parallel_range(Pool *pool, size_t count, size_t size, SliceTask *task, void *context);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "forces/loads.h"
 #include "model/sphere.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     const PassKernels *kernels;
     const FullKernels *full; // NULL unless the full law is in use
     Pass pass;
+    Rates loads;
     atomic_bool spoiled; // a cell has found a fault that makes the others' work useless
 } Evaluation;
 
@@ -70,6 +72,17 @@ static Pull find_pull(Forces *forces, const Grains *grains, const Trial *trial)
                              trial_velocity(trial, grains, i))};
 }
 
+double forces_ground_at(const Forces *forces, double time)
+{
+    const Accelerogram *record = &forces->ground;
+    if (record->count == 0)
+        return 0;
+    double start = record->time[0], end = record->time[record->count - 1];
+    if (forces->settings.surroundings.repeats && time > end && end > start)
+        time = start + fmod(time - start, end - start);
+    return accelerogram_at(record, time);
+}
+
 // False if a grain has left its leash.
 static bool press_contacts(Evaluation *evaluation, double time)
 {
@@ -78,13 +91,14 @@ static bool press_contacts(Evaluation *evaluation, double time)
     pass->gravity_age = time - state->schedule.time;
     pass->drifted = anchoring_drifted(&state->anchoring, time);
     pass->hub = vector_add(pass->surroundings->hub, time, pass->surroundings->hub_velocity);
+    pass->quake =
+        vector_scale(-forces_ground_at(evaluation->forces, time), pass->surroundings->shaking);
     pass->pull = find_pull(evaluation->forces, pass->grains, &pass->trial);
     return over_cells(evaluation, evaluate_task);
 }
 
-static Rates add_tallies(const Forces *forces, const Pass *pass)
+static Rates add_tallies(const Forces *forces, const Pass *pass, Rates rates)
 {
-    Rates rates = {0};
     for (const Tally *tally = forces->tallies; tally < forces->tallies + forces->cells.count;
          tally++) {
         rates.kinetic += tally->kinetic;
@@ -159,40 +173,80 @@ void forces_accept(Forces *forces, Grains *grains)
         grains_swap_vectors(grains, FIELD_WX, FIELD_NEXT_WX);
         grains_swap_vectors(grains, FIELD_AWX, FIELD_NEXT_AWX);
         history_turn_page(&forces->history);
+        bonding_accept(&forces->bonding, grains);
     } else if (forces->history.count > 0) {
         history_free(&forces->history);
     }
 }
 
+static Status find_loads(Evaluation *evaluation, Grains *grains, Error *error)
+{
+    evaluation->pass.loaded = evaluation->forces->settings.loaded;
+    if (!evaluation->pass.loaded)
+        return RUBBLE_OK;
+    TRY(place_trial(evaluation, error));
+    return loads_gather(evaluation->forces, grains, &evaluation->pass.trial, &evaluation->loads,
+                        error);
+}
+
+static Status sum_forces(Evaluation *evaluation, Grains *grains, double time, Error *error)
+{
+    Forces *forces = evaluation->forces;
+    const GravitySettings *gravity = &forces->settings.gravity;
+    Schedule *schedule = &forces->state.schedule;
+    bool ends_step = evaluation->pass.trial.ends_step;
+    if (schedule_due(schedule, gravity, ends_step)) {
+        TRY(place_trial(evaluation, error));
+        TRY(gravity_update(schedule, &forces->solver, gravity, grains, time, error));
+    } else if (ends_step && schedule->wait > 1) {
+        schedule->wait--;
+    }
+    TRY(find_loads(evaluation, grains, error));
+    if (press_contacts(evaluation, time))
+        return RUBBLE_OK;
+    TRY(place_trial(evaluation, error));
+    grains_swap_vectors(grains, FIELD_ANCHOR_X, FIELD_NEXT_X);
+    TRY(forces_relist(forces, grains, time, error));
+    TRY(find_loads(evaluation, grains, error));
+    return press_contacts(evaluation, time) ? RUBBLE_OK : overflowed(error);
+}
+
 Status forces_evaluate(Forces *forces, Grains *grains, const Trial *trial, double time,
                        Rates *rates, Error *error)
 {
-    const ForceSettings *settings = &forces->settings;
-    Schedule *schedule = &forces->state.schedule;
+    Bonds *bonds = &forces->bonding.bonds;
+    const RigidSettings *rigid = forces->rigging.links ? &forces->settings.rigid : NULL;
     Evaluation evaluation;
     TRY(begin(&evaluation, forces, grains, trial, error));
-    time += trial->ahead;
-
-    if (schedule_due(schedule, &settings->gravity, trial->ends_step)) {
-        TRY(place_trial(&evaluation, error));
-        TRY(gravity_update(schedule, &forces->solver, &settings->gravity, grains, time, error));
-    } else if (trial->ends_step && schedule->wait > 1) {
-        schedule->wait--;
-    }
-
-    if (!press_contacts(&evaluation, time)) {
-        TRY(place_trial(&evaluation, error));
-        grains_swap_vectors(grains, FIELD_ANCHOR_X, FIELD_NEXT_X);
-        TRY(forces_relist(forces, grains, time, error));
-        if (!press_contacts(&evaluation, time))
-            return overflowed(error);
-    }
-
+    if (rigid && trial->ends_step)
+        rigid_hold_lengths(&forces->rigging, bonds, grains, trial, rigid);
+    TRY(sum_forces(&evaluation, grains, time + trial->ahead, error));
     TRY(check_fed(forces, error));
-    *rates = add_tallies(forces, &evaluation.pass);
+
+    *rates = add_tallies(forces, &evaluation.pass, evaluation.loads);
+    if (rigid)
+        rates->kinetic = fmax(
+            0, rates->kinetic + rigid_hold_rates(&forces->rigging, bonds, grains, trial, rigid));
     if (!evaluation.full && trial->ahead == 0)
         forces->state.spin_energy = spin_energy(grains);
     rates->kinetic += evaluation.full ? 0 : forces->state.spin_energy;
-    bool finite = isfinite(rates->kinetic + rates->elastic + rates->loss + schedule->potential);
-    return finite ? RUBBLE_OK : overflowed(error);
+    double all = rates->kinetic + rates->elastic + rates->loss + forces->state.schedule.potential;
+    return isfinite(all) ? RUBBLE_OK : overflowed(error);
+}
+
+Status forces_adopt_bonds(Forces *forces, Grains *grains, Error *error)
+{
+    Bonding *bonding = &forces->bonding;
+    TRY(bonding_prepare(bonding, grains, error));
+    return rigging_prepare(&forces->rigging, bonding->index.rows, bonding->of_type[BOND_RIGID],
+                           error);
+}
+
+void forces_free(Forces *forces)
+{
+    forces_forget(forces);
+    history_free(&forces->history);
+    bonding_free(&forces->bonding);
+    rigging_free(&forces->rigging);
+    accelerogram_free(&forces->ground);
 }

@@ -2,9 +2,12 @@
 #ifndef FORCES_FORCES_H
 #define FORCES_FORCES_H
 
+#include "forces/bonding.h"
 #include "forces/hand.h"
 #include "forces/pass.h"
+#include "forces/rigid.h"
 #include "gravity/schedule.h"
+#include "model/accelerogram.h"
 #include "space/neighbours.h"
 
 typedef struct {
@@ -14,6 +17,8 @@ typedef struct {
     GravitySettings gravity; // its instruction set and pool serve the rest too
     int threads;
     Hand hand;
+    RigidSettings rigid;
+    bool loaded; // there are forces of the kinds in loads.h
 } ForceSettings;
 
 // Without any of this, the model is the course's, and takes the faster kernel.
@@ -21,7 +26,8 @@ static inline bool uses_full_law(const ForceSettings *settings)
 {
     const ContactLaw *law = &settings->law;
     return law->hertz_mindlin || law_grips(law) || law->cohesion > 0 ||
-           settings->surroundings.wall_count > 0 || has_fields(&settings->surroundings);
+           settings->surroundings.wall_count > 0 || has_fields(&settings->surroundings) ||
+           settings->surroundings.holds || settings->loaded;
 }
 
 // With the grains' fields and the history, all that lasts between steps.
@@ -31,10 +37,14 @@ typedef struct {
     double spin_energy; // which nothing changes, unless the full law is in use
 } ForceState;
 
-// Only `state` and `history` are saved. The rest is made again from them, to the same bits.
+// Only `state`, `history`, the bonds and `ground` are saved. The rest is made again from them, to
+// the same bits.
 typedef struct {
     ForceState state;
     History history;
+    Bonding bonding;
+    Rigging rigging;
+    Accelerogram ground; // in the scene's units
     ForceSettings settings;
     Cells cells;
     Solver solver;
@@ -44,15 +54,6 @@ typedef struct {
     size_t held; // where the held grain was last seen
     double list_seconds;
 } Forces;
-
-// Sums over the grains at a trial motion. `loss` is the power that dashpots and friction take out,
-// and `effort` what the hand and the spin-up put in.
-typedef struct {
-    double kinetic, elastic, loss, effort;
-    double gripped; // the part of `elastic` that is in the springs of friction
-    double lifted;  // the potential energy in uniform gravity
-    double jolt;    // the largest contact acceleration over radius
-} Rates;
 
 // Evaluates at the trial motion from the state at `time`, into FIELD_NEXT_X, FIELD_NEXT_VX and
 // FIELD_NEXT_AX. It may sort the grains. Fails with RUBBLE_UNSTABLE if a result is not finite.
@@ -68,7 +69,15 @@ Status forces_relist(Forces *forces, Grains *grains, double time, Error *error);
 Status forces_anchor(Forces *forces, Grains *grains, double time, Error *error);
 // Makes the lists from the anchors, unless they are there.
 Status forces_list(Forces *forces, const Grains *grains, Error *error);
+// Makes the lists again from the same anchors, as is needed when bonds have been made or broken.
+Status forces_list_again(Forces *forces, const Grains *grains, Error *error);
+// Readies the bonds in `bonding.bonds`.
+Status forces_adopt_bonds(Forces *forces, Grains *grains, Error *error);
+// The ground's acceleration at a time, before ground.scale.
+double forces_ground_at(const Forces *forces, double time);
 // Frees what can be made again. Needed when the grains, the state or the pool are replaced.
 void forces_forget(Forces *forces);
+// Frees all but the pool.
+void forces_free(Forces *forces);
 
 #endif

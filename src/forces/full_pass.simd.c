@@ -37,7 +37,7 @@ INLINE void load_turning(const Pass *pass, size_t i, Turning *turning, Quad *tor
         spin[axis] = load_or_zero(grains, FIELD_WX + axis, i) +
                      lead * load_or_zero(grains, (int)trial->bent_by + ANGULAR + axis, i);
     }
-    glide[3] = lanes_keep(mass > 0, 1 / mass);
+    glide[3] = lanes_keep(free_lanes(grains->field[FIELD_FIXED], mass, i), 1 / mass);
     spin[3] = lanes_load(grains->field[FIELD_RADIUS] + i);
     Quad glides[LANES], spins[LANES], nothing = {0};
     lanes_to_quads(glide, glides);
@@ -69,10 +69,13 @@ static void finish_spins(const Pass *pass, const Cell *cell, const Quad *torques
         Lanes torque[4], radius = lanes_load(field[FIELD_RADIUS] + i);
         quads_to_lanes(torques + n, torque);
         Lanes inertia = SPHERE_INERTIA * lanes_load(field[FIELD_MASS] + i) * radius * radius;
-        Lanes inverse = lanes_keep(inertia > 0, 1 / inertia);
+        LaneMask free = free_lanes(field[FIELD_FIXED], inertia, i);
+        Lanes inverse = lanes_keep(free, 1 / inertia);
         for (int axis = pass->grains->dim == 2 ? 2 : 0; axis < 3; axis++) {
-            Lanes driven = axis == 2 ? torque[3] : (Lanes){0};
+            Lanes driven = axis == 2 ? lanes_keep(free, torque[3]) : (Lanes){0};
             Lanes rate = torque[axis] * inverse + driven;
+            if (pass->loaded)
+                rate += lanes_load(field[FIELD_LOAD_WX + axis] + i) * inverse;
             Lanes before = lanes_load(field[trial->pushed_by + ANGULAR + axis] + i);
             Lanes spin = lanes_load(field[FIELD_WX + axis] + i) + trial->push * before +
                          trial->correction * (rate - before);
@@ -217,6 +220,7 @@ static void apply_fields(const Pass *pass, const Cell *cell, const Tile *tile, T
         Vector position = vector_in(&motion[place].place);
         Vector offset = vector_subtract(position, pass->hub);
         tally->lifted -= mass[place] * vector_dot(around->gravity, position);
+        tally->drive += mass[place] * vector_dot(pass->quake, vector_in(&motion[place].velocity));
         if (around->spin_up == 0 || vector_dot(offset, offset) >= around->reach * around->reach)
             continue;
         Vector push = vector_cross((Vector){{0, 0, mass[place] * around->spin_up}}, offset);
@@ -225,6 +229,15 @@ static void apply_fields(const Pass *pass, const Cell *cell, const Tile *tile, T
         FOR_AXES (axis, dim)
             QUAD_AT(((Quad *)tile->sums)[place * SUM_QUADS(dim)], axis) += push.at[axis];
     }
+}
+
+INLINE void apply_loads(const Grains *grains, const Cell *cell, Quad *sums, int dim)
+{
+    size_t first = cell->first_block * GRAIN_BLOCK;
+    for (size_t place = 0; place < cell->blocks * GRAIN_BLOCK; place++)
+        FOR_AXES (axis, dim)
+            QUAD_AT(sums[place * SUM_QUADS(dim)], axis) +=
+                grains->field[FIELD_LOAD_X + axis][first + place];
 }
 
 INLINE Tally evaluate_in(Work *work, int dim)
@@ -242,9 +255,12 @@ INLINE Tally evaluate_in(Work *work, int dim)
     tally.elastic = lanes_sum(work->contacts.elastic) + tally.gripped;
     if (has_fields(pass->surroundings))
         apply_fields(pass, cell, tile, &tally, dim);
+    if (pass->loaded)
+        apply_loads(pass->grains, cell, tile->sums, dim);
     apply_pull(&pass->pull, cell, tile->sums, dim);
-    finish(&streams, pass->gravity_age, &pass->surroundings->gravity, cell, tile->sums, &tally,
-           dim);
+    Vector uniform = vector_add(pass->surroundings->gravity, 1, pass->quake);
+    finish(&streams, pass->gravity_age, &uniform, pass->grains->field[FIELD_FIXED], cell,
+           tile->sums, &tally, dim);
     finish_spins(pass, cell, tile->torques, &tally);
     return tally;
 }

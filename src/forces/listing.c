@@ -64,8 +64,29 @@ static bool make_tiles(Forces *forces)
     return made;
 }
 
+typedef struct {
+    const Bonding *bonding;
+    const Grains *grains;
+} Exemption;
+
+// A bond replaces its pair's contact, and two fixed grains have nothing to do to each other.
+// Those at one point stay listed, so that the start can find and refuse them.
+static bool is_exempt(const void *context, size_t i, size_t j)
+{
+    const Exemption *exemption = context;
+    const Grains *grains = exemption->grains;
+    const double *row = grains->field[FIELD_RANK];
+    return (is_fixed(grains, i) && is_fixed(grains, j) && !grains_coincide(grains, i, j)) ||
+           bond_between(&exemption->bonding->bonds, &exemption->bonding->index, (size_t)row[i],
+                        (size_t)row[j], SIZE_MAX);
+}
+
 static Status finish_listing(Forces *forces, const Grains *grains, Status status, Error *error)
 {
+    if (status == RUBBLE_OK &&
+        (forces->bonding.bonds.count > 0 || forces->settings.surroundings.holds))
+        cells_drop(&forces->cells, is_exempt, &(Exemption){&forces->bonding, grains},
+                   forces->settings.gravity.pool);
     if (status == RUBBLE_OK && !make_tiles(forces))
         status = NO_MEMORY(error);
     if (status == RUBBLE_OK && uses_full_law(&forces->settings))
@@ -77,13 +98,16 @@ static Status finish_listing(Forces *forces, const Grains *grains, Status status
     return status;
 }
 
-Status forces_list(Forces *forces, const Grains *grains, Error *error)
+Status forces_list_again(Forces *forces, const Grains *grains, Error *error)
 {
     const GravitySettings *with = &forces->settings.gravity;
-    if (forces->cells.count > 0)
-        return RUBBLE_OK;
     return finish_listing(forces, grains,
                           cells_build(&forces->cells, grains, with->isa, with->pool, error), error);
+}
+
+Status forces_list(Forces *forces, const Grains *grains, Error *error)
+{
+    return forces->cells.count > 0 ? RUBBLE_OK : forces_list_again(forces, grains, error);
 }
 
 Status forces_relist(Forces *forces, Grains *grains, double time, Error *error)

@@ -12,7 +12,8 @@
 typedef struct {
     double kinetic, elastic, loss;
     double gripped;       // the part of `elastic` that is in the springs of friction
-    double lifted, drive; // the potential energy in uniform gravity, and the spin-up's power
+    double lifted, drive; // the potential energy in uniform gravity, and the power of the spin-up
+                          // and the ground
     bool starved;         // memory ran out
     double jolt;          // the square of the largest contact acceleration over radius
     bool strayed; // a grain left its leash, so the lists may lack a contact and all else is void
@@ -30,6 +31,8 @@ typedef struct {
     ContactLaw law;
     const Surroundings *surroundings;
     Vector hub;   // what the spin-up turns about
+    Vector quake; // what the ground's acceleration adds to each grain's
+    bool loaded;  // FIELD_LOAD_X and its torque are to be added
     bool reports; // a look at the present state, which writes each contact's force in its book
     double gravity_age; // time since gravity was evaluated
     Vector drifted;     // how far the anchors have moved

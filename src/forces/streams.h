@@ -154,10 +154,17 @@ INLINE void read_sums(const Quad *sums, Lanes components[8], int dim)
     }
 }
 
+// `fixed` may be NULL. The padding, which has no mass, is held as well.
+INLINE LaneMask free_lanes(const double *fixed, Lanes mass, size_t i)
+{
+    return fixed ? (mass > 0) & (lanes_load(fixed + i) == 0) : mass > 0;
+}
+
 // Dissipation is the non-elastic force times the whole step's velocity, not the predicted one that
-// the dashpot saw: that is the work which Verlet's kicks really do. `uniform` is gravity, or NULL.
+// the dashpot saw: that is the work which Verlet's kicks really do. `uniform`, an acceleration of
+// all grains, and `fixed` are NULL under the course's law.
 INLINE void finish(const Streams *streams, double gravity_age, const Vector *uniform,
-                   const Cell *cell, const Quad *sums, Tally *tally, int dim)
+                   const double *fixed, const Cell *cell, const Quad *sums, Tally *tally, int dim)
 {
     Lanes twice_kinetic = {0}, gain = {0}, jolt = {0};
     size_t first = cell->first_block * GRAIN_BLOCK, count = cell->blocks * GRAIN_BLOCK;
@@ -167,14 +174,15 @@ INLINE void finish(const Streams *streams, double gravity_age, const Vector *uni
             prefetch_finish(streams, i + LOOKAHEAD * GRAIN_BLOCK, dim);
         read_sums(sums + n * SUM_QUADS(dim), force, dim);
         Lanes mass = lanes_load(streams->mass + i), radius = lanes_load(streams->radius + i);
-        Lanes lightness = lanes_keep(mass > 0, 1 / (mass * radius));
+        LaneMask free = free_lanes(fixed, mass, i);
+        Lanes lightness = lanes_keep(free, 1 / (mass * radius));
         Lanes inverse_mass = lightness * radius;
         FOR_AXES (axis, dim) {
             Lanes a =
                 force[axis] * inverse_mass + (lanes_load(streams->gravity[axis] + i) +
                                               gravity_age * lanes_load(streams->jerk[axis] + i));
             if (uniform)
-                a += lanes_keep(mass > 0, lanes_all(uniform->at[axis]));
+                a = lanes_keep(free, a + uniform->at[axis]);
             Lanes v = velocity_lanes(streams, axis, i) +
                       streams->trial.correction * (a - lanes_load(streams->pushed_by[axis] + i));
             lanes_store(streams->next_a[axis] + i, a);

@@ -1,4 +1,4 @@
-// What acts on the grains from outside: walls, uniform gravity and a spin-up.
+// What acts on the grains from outside: walls, uniform gravity, a spin-up and the ground.
 #ifndef FORCES_SURROUNDINGS_H
 #define FORCES_SURROUNDINGS_H
 
@@ -21,6 +21,9 @@ typedef struct {
     // further out have been shed, and would otherwise be flung ever harder.
     double spin_up, reach;
     Vector hub, hub_velocity;
+    Vector shaking; // the ground's direction times ground.scale
+    bool repeats;   // the ground's record
+    bool holds;     // some grains are fixed
 } Surroundings;
 
 static inline double height_above(const Wall *wall, Vector position)
@@ -30,7 +33,8 @@ static inline double height_above(const Wall *wall, Vector position)
 
 static inline bool has_fields(const Surroundings *surroundings)
 {
-    return surroundings->spin_up != 0 || vector_length(surroundings->gravity) > 0;
+    return surroundings->spin_up != 0 || vector_length(surroundings->gravity) > 0 ||
+           vector_length(surroundings->shaking) > 0;
 }
 
 #endif

@@ -33,4 +33,22 @@ static inline Vector trial_velocity(const Trial *trial, const Grains *grains, si
                       grains_get(grains, trial->pushed_by, i));
 }
 
+// Under the full law only, as is the next.
+static inline Vector trial_spin(const Trial *trial, const Grains *grains, size_t i)
+{
+    return vector_add(grains_get_axial(grains, FIELD_WX, i), trial->push,
+                      grains_get_axial(grains, trial->pushed_by + ANGULAR, i));
+}
+
+// The rotation vector from the present attitude. Turns do not commute, so RK4 needs the second term
+// of Magnus' series; Verlet is symplectic without it.
+static inline Vector trial_turn(const Trial *trial, const Grains *grains, size_t i)
+{
+    Vector spin = grains_get_axial(grains, FIELD_WX, i);
+    Vector gain = vector_scale(trial->bend, grains_get_axial(grains, trial->bent_by + ANGULAR, i));
+    Vector turn = vector_add(gain, trial->ahead, spin);
+    return trial->correction > 0 ? turn
+                                 : vector_add(turn, trial->ahead / 6, vector_cross(gain, spin));
+}
+
 #endif

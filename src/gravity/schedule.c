@@ -111,17 +111,14 @@ typedef struct {
     double rate; // one over the time between the evaluations
 } Slope;
 
-static void slope_task(void *context, size_t task, int worker)
+static void slope_task(void *context, Slice slice)
 {
-    (void)worker;
     const Slope *slope = context;
     double *const *field = slope->grains->field;
-    size_t first = task * GRAINS_A_TASK, count = slope->grains->count;
-    size_t end = first + GRAINS_A_TASK < count ? first + GRAINS_A_TASK : count;
     for (int axis = 0; axis < slope->grains->dim; axis++) {
         const double *now = field[FIELD_NEXT_AX + axis], *before = field[FIELD_GX + axis];
         double *jerk = field[FIELD_JERK_X + axis], rate = slope->rate;
-        for (size_t i = first; i < end; i++)
+        for (size_t i = slice.first; i < slice.end; i++)
             jerk[i] = (now[i] - before[i]) * rate;
     }
 }
@@ -138,8 +135,7 @@ Status gravity_update(Schedule *schedule, Solver *solver, const GravitySettings 
     }
     if (afresh || settings->every > 1) {
         Slope slope = {grains, afresh || time <= schedule->time ? 0 : 1 / (time - schedule->time)};
-        parallel_for(settings->pool, (grains->count + GRAINS_A_TASK - 1) / GRAINS_A_TASK,
-                     slope_task, &slope);
+        parallel_range(settings->pool, grains->count, GRAINS_A_TASK, slope_task, &slope);
     }
     grains_swap_vectors(grains, FIELD_GX, FIELD_NEXT_AX);
     // The interval doubles from 1, so a slope is never carried much further than it was measured.

@@ -2,21 +2,9 @@
 #ifndef IO_BOND_READER_H
 #define IO_BOND_READER_H
 
-#include <stddef.h>
-
-#include "base/error.h"
+#include "model/bonds.h"
 
 enum { MAX_ID_PAIRS = 100000000 };
-
-// Two different whole numbers from 0 to MAX_ID.
-typedef struct {
-    double first, second;
-} IdPair;
-
-typedef struct {
-    IdPair *at;
-    size_t count, capacity;
-} IdPairs;
 
 // Both add at least one pair to `pairs`, which starts as {0}, or fail and add none.
 // Text such as "0-1, 1-2".

@@ -8,8 +8,6 @@
 #include "io/path.h"
 #include "io/text.h"
 
-enum { LONGEST_SETTING = 1 << 16 };
-
 typedef struct {
     ChunkReader chunks;
     Sim *sim;
@@ -66,11 +64,10 @@ static Status add_change(Reading *reading, const Setting *setting, const char *b
     return scene_insert_change(scene, scene->change_count, &change, error);
 }
 
-static Status read_setting(Reading *reading, bool timed, Error *error)
+static Status take_setting(Reading *reading, bool timed, char *bytes, Error *error)
 {
-    char bytes[LONGEST_SETTING];
     size_t size = reading->chunks.chunk.size, head_size = timed ? sizeof(ChangeHead) : 0;
-    if (size > sizeof bytes || size < head_size + 2)
+    if (size < head_size + 2)
         return misshapen(reading, error);
     TRY(chunk_read(&reading->chunks, bytes, error));
     char *key = bytes + head_size, *key_end = memchr(key, '\0', size - head_size - 1);
@@ -81,6 +78,14 @@ static Status read_setting(Reading *reading, bool timed, Error *error)
     if (timed)
         return add_change(reading, &setting, bytes, error);
     return scene_set(&reading->sim->scene, &setting.ref, setting.text, "", error);
+}
+
+static Status read_setting(Reading *reading, bool timed, Error *error)
+{
+    char *bytes = ALLOCATE(char, reading->chunks.chunk.size);
+    Status status = bytes ? take_setting(reading, timed, bytes, error) : NO_MEMORY(error);
+    free(bytes);
+    return status;
 }
 
 static Status read_state(Reading *reading, const char *name, Error *error)
@@ -144,6 +149,41 @@ static Status read_contacts(Reading *reading, Error *error)
     return status;
 }
 
+static Status read_bonds(Reading *reading, Error *error)
+{
+    _Static_assert(sizeof(Bond) == 112, "the format has 112 bytes for a bond");
+    Bonds *bonds = &reading->sim->forces.bonding.bonds;
+    size_t count = reading->chunks.chunk.size / sizeof(Bond);
+    if (bonds->at || count > MAX_BONDS)
+        return misshapen(reading, error);
+    *bonds = (Bonds){ALLOCATE(Bond, count), count, count};
+    if (!bonds->at)
+        return NO_MEMORY(error);
+    TRY(read_exactly(reading, bonds->at, count * sizeof(Bond), error));
+    for (size_t b = 0; b < count; b++)
+        if (!bond_is_sound(&bonds->at[b], reading->sim->grains.count))
+            return misshapen(reading, error);
+    return RUBBLE_OK;
+}
+
+// The times come first, and the values straight after.
+static Status read_ground(Reading *reading, Error *error)
+{
+    Accelerogram *record = &reading->sim->forces.ground;
+    size_t count = reading->chunks.chunk.size / sizeof(double);
+    if (record->time || count < 2)
+        return misshapen(reading, error);
+    TRY(accelerogram_allocate(record, count, error));
+    TRY(read_exactly(reading, record->time, count * sizeof(double), error));
+    TRY(chunk_next(&reading->chunks, error));
+    TRY(read_exactly(reading, record->value, count * sizeof(double), error));
+    bool sound = strcmp(reading->chunks.chunk.name, "ground.value") == 0;
+    for (size_t p = 0; p < count; p++)
+        sound = sound && isfinite(record->time[p]) && isfinite(record->value[p]) &&
+                (p == 0 || record->time[p] > record->time[p - 1]);
+    return sound ? RUBBLE_OK : misshapen(reading, error);
+}
+
 static Status read_chunks(Reading *reading, Error *error)
 {
     const char *name = reading->chunks.chunk.name;
@@ -156,6 +196,10 @@ static Status read_chunks(Reading *reading, Error *error)
             TRY(read_setting(reading, strcmp(name, "change") == 0, error));
         else if (strcmp(name, "contacts") == 0)
             TRY(read_contacts(reading, error));
+        else if (strcmp(name, "bonds") == 0)
+            TRY(read_bonds(reading, error));
+        else if (strcmp(name, "ground.time") == 0)
+            TRY(read_ground(reading, error));
         else if (after_prefix(name, "state."))
             TRY(read_state(reading, after_prefix(name, "state."), error));
         else if (after_prefix(name, "field."))
@@ -169,7 +213,7 @@ static Status check_complete(const Reading *reading, Error *error)
 {
     const Grains *grains = &reading->sim->grains;
     for (size_t i = 0; state_item(i); i++)
-        if (!reading->seen[i])
+        if (!reading->seen[i] && !state_item(i)->optional)
             return DAMAGED(error, "\"state.%s\" is missing", state_item(i)->name);
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (!grains->field[field] && field_is(field, FIELD_STATE, grains->dim) &&

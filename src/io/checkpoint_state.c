@@ -5,8 +5,9 @@
 #include "base/memory.h"
 
 // clang-format off
-#define ITEM(name, member, kind) \
-    {name, offsetof(Sim, member), sizeof(((Sim *)0)->member) == sizeof(Vector) ? 3 : 1, kind}
+#define COUNT_IN(member) (sizeof(((Sim *)0)->member) == sizeof(Vector) ? 3 : 1)
+#define ITEM(name, member, kind) {name, offsetof(Sim, member), COUNT_IN(member), kind, false}
+#define OPTIONAL_ITEM(name, member, kind) {name, offsetof(Sim, member), COUNT_IN(member), kind, true}
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's path cannot be bracketed
 #define TUNING_ITEMS(prefix, tuning)                                       \
     ITEM(prefix "k", tuning.k, POSITIVE_REAL),                             \
@@ -24,6 +25,7 @@ static const StateItem items[] = {
     ITEM("epoch_steps", state.clock.epoch_steps, WHOLE_COUNT),
     ITEM("epoch", state.clock.epoch, NOT_NEGATIVE),
     ITEM("changes_applied", state.applied, WHOLE_COUNT),
+    OPTIONAL_ITEM("writes", state.writes, WHOLE_COUNT),
     ITEM("settling_time", state.settling_time, NOT_NEGATIVE),
     ITEM("energy.initial", state.budget.initial, ANY_REAL),
     ITEM("energy.dissipated", state.budget.dissipated, ANY_REAL),

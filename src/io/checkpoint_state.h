@@ -11,6 +11,7 @@ typedef struct {
     size_t offset;    // in a Sim
     size_t count;     // 3 for a vector
     StateKind kind;   // a WHOLE_COUNT is an int64_t in memory
+    bool optional;    // 0 in a file that lacks it
 } StateItem;
 
 enum { MOST_STATE_ITEMS = 128 };

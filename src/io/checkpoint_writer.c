@@ -46,6 +46,18 @@ static Status write_scene(FILE *stream, const Scene *scene, Error *error)
     return RUBBLE_OK;
 }
 
+static void write_structure(FILE *stream, const Forces *forces)
+{
+    const Bonds *bonds = &forces->bonding.bonds;
+    const Accelerogram *ground = &forces->ground;
+    if (bonds->count > 0)
+        chunk_write(stream, "bonds", "", bonds->at, bonds->count * sizeof *bonds->at);
+    if (ground->count > 0) {
+        chunk_write(stream, "ground.", "time", ground->time, ground->count * sizeof(double));
+        chunk_write(stream, "ground.", "value", ground->value, ground->count * sizeof(double));
+    }
+}
+
 static Status write_run(FILE *stream, const void *context, Error *error)
 {
     const Sim *sim = context;
@@ -68,6 +80,7 @@ static Status write_run(FILE *stream, const void *context, Error *error)
     TRY(history_export(&sim->forces.history, &memories, error));
     chunk_write(stream, "contacts", "", memories.at, memories.count * sizeof *memories.at);
     free(memories.at);
+    write_structure(stream, &sim->forces);
     chunk_write(stream, "end", "", "", 0);
     return RUBBLE_OK;
 }

@@ -15,14 +15,19 @@ typedef struct {
     Params asked, resolved; // at the start
 } Writing;
 
-static void write_value(FILE *stream, const char *name, const Key *key, const void *record)
+static void write_value(FILE *stream, const Writing *writing, const char *name, const Key *key,
+                        const void *record)
 {
-    char buffer[VALUE_TEXT_SIZE];
+    char buffer[VALUE_TEXT_SIZE], seen[PATH_MAX];
     Value value = value_load(key, record);
+    if (key->type == TYPE_PATH && value.text) {
+        path_seen_from(writing->path, value.text, seen);
+        value.text = seen;
+    }
     ini_write_entry(stream, name, value_format(key, &value, buffer));
 }
 
-static void write_world(FILE *stream, const Params *params)
+static void write_world(FILE *stream, const Writing *writing)
 {
     const char *section = "";
     for (size_t k = 0; key_at(k); k++) {
@@ -31,46 +36,41 @@ static void write_world(FILE *stream, const Params *params)
             continue;
         if (strcmp(section, key->section) != 0)
             fprintf(stream, "\n[%s]\n", section = key->section);
-        write_value(stream, strchr(key->name, '.') + 1, key, params);
+        write_value(stream, writing, strchr(key->name, '.') + 1, key, &writing->resolved);
     }
 }
 
-static void write_group_value(FILE *stream, const Writing *writing, const Key *key,
-                              const GroupParams *params)
+static Status write_section(FILE *stream, const Writing *writing, const char *section,
+                            const char *label, Error *error)
 {
-    const char *name = strchr(key->name, '.') + 1, *file = value_load(key, params).text;
-    char seen[PATH_MAX];
-    if (key->type == TYPE_PATH && file) {
-        path_seen_from(writing->path, file, seen);
-        ini_write_entry(stream, name, seen);
-    } else {
-        write_value(stream, name, key, params);
-    }
-}
-
-static Status write_group(FILE *stream, const Writing *writing, const char *label, Error *error)
-{
-    GroupParams params;
-    TRY(scene_group_params(&writing->sim->scene, label, &params, error));
-    params.fill = cloud_fill(&params, writing->sim->grains.dim);
-    fprintf(stream, "\n[grains%s%s]\n", *label ? " " : "", label);
+    AnyRecord record;
+    bool group = strcmp(section, "grains") == 0;
+    TRY(scene_record(&writing->sim->scene, section, label, &record, error));
+    if (group)
+        record.group.fill = cloud_fill(&record.group, writing->sim->grains.dim);
+    fprintf(stream, "\n[%s%s%s]\n", section, *label ? " " : "", label);
     for (size_t k = 0; key_at(k); k++) {
         const Key *key = key_at(k);
-        if (key_in_section(key, "grains") &&
-            !(params.file && key->offset == offsetof(GroupParams, count)))
-            write_group_value(stream, writing, key, &params);
+        if (key_in_section(key, section) &&
+            !(group && record.group.file && key->offset == offsetof(GroupParams, count)))
+            write_value(stream, writing, strchr(key->name, '.') + 1, key, &record);
     }
     return RUBBLE_OK;
 }
 
-static Status write_wall(FILE *stream, const Scene *scene, const char *label, Error *error)
+static Status write_labelled(FILE *stream, const Writing *writing, Error *error)
 {
-    WallParams params;
-    TRY(scene_wall_params(scene, label, &params, error));
-    fprintf(stream, "\n[wall%s%s]\n", *label ? " " : "", label);
-    for (size_t k = 0; key_at(k); k++)
-        if (key_in_section(key_at(k), "wall"))
-            write_value(stream, strchr(key_at(k)->name, '.') + 1, key_at(k), &params);
+    const Scene *scene = &writing->sim->scene;
+    const char *labels[MAX_GROUPS], *section = "";
+    for (size_t k = 0; key_at(k); k++) {
+        if (!key_at(k)->labelled || key_in_section(key_at(k), section))
+            continue;
+        section = key_at(k)->section;
+        size_t count = strcmp(section, "grains") == 0 ? scene_groups(scene, labels)
+                                                      : scene_labels(scene, section, labels);
+        for (size_t s = 0; s < count; s++)
+            TRY(write_section(stream, writing, section, labels[s], error));
+    }
     return RUBBLE_OK;
 }
 
@@ -92,7 +92,7 @@ static void write_autos(FILE *stream, const Writing *writing, const Change *chan
         Value asked = value_load(key, &writing->asked);
         Value resolved = value_load(key, &writing->resolved);
         if (!value_equal(&asked, &resolved))
-            write_value(stream, key->name, key, &writing->asked);
+            write_value(stream, writing, key->name, key, &writing->asked);
     }
 }
 
@@ -120,14 +120,10 @@ static void write_changes(FILE *stream, const Writing *writing)
 static Status write_scene(FILE *stream, const void *context, Error *error)
 {
     const Writing *writing = context;
-    const char *labels[MAX_GROUPS];
     fputs("# Every value of a run, in the units of world.units. `rubble run` repeats it.\n",
           stream);
-    write_world(stream, &writing->resolved);
-    for (size_t g = 0, count = scene_groups(&writing->sim->scene, labels); g < count; g++)
-        TRY(write_group(stream, writing, labels[g], error));
-    for (size_t w = 0, count = scene_labels(&writing->sim->scene, "wall", labels); w < count; w++)
-        TRY(write_wall(stream, &writing->sim->scene, labels[w], error));
+    write_world(stream, writing);
+    TRY(write_labelled(stream, writing, error));
     write_changes(stream, writing);
     return RUBBLE_OK;
 }

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "io/accelerogram_reader.h"
+#include "io/bond_reader.h"
 #include "io/checkpoint.h"
 #include "io/grain_reader.h"
 #include "io/mesh_reader.h"
@@ -23,8 +25,7 @@ static Status convert_units(Grains *grains, UnitSystem from, UnitSystem to, Erro
     return RUBBLE_OK;
 }
 
-static Status read_checkpoint_grains(const char *path, UnitSystem units, Grains *grains,
-                                     Error *error)
+static Status read_checkpoint_grains(Sim *sim, const char *path, Grains *grains, Error *error)
 {
     Sim *saved = ALLOCATE(Sim, 1);
     if (!saved)
@@ -33,7 +34,10 @@ static Status read_checkpoint_grains(const char *path, UnitSystem units, Grains 
     if (status == RUBBLE_OK)
         status = grains_copy(&saved->grains, FIELD_INPUT, grains, error);
     if (status == RUBBLE_OK)
-        status = convert_units(grains, saved->params.world_units, units, error);
+        status = convert_units(grains, saved->params.world_units, scene_units(&sim->scene), error);
+    if (status == RUBBLE_OK && bonds_intact(&saved->forces.bonding.bonds) > 0)
+        warn(&sim->warnings, "%s gives its grains but not its bonds; bond them in this scene",
+             path);
     sim_free(saved);
     free(saved);
     return status;
@@ -49,9 +53,21 @@ static Status read_mesh(const Scene *scene, Group *group, Error *error)
     return status;
 }
 
-static Status read_group(const Scene *scene, Group *group, Error *error)
+static Status read_grains(Sim *sim, Group *group, Error *error)
 {
-    TRY(scene_group_params(scene, group->label, &group->params, error));
+    const char *file = group->params.file;
+    if (is_supplied(file))
+        return supplies_get(sim->supplies, group->label, &group->grains, error);
+    if (is_checkpoint(file))
+        return read_checkpoint_grains(sim, file, &group->grains, error);
+    return grain_file_read(file, group->params.frame, scene_units(&sim->scene), &group->grains,
+                           error);
+}
+
+static Status read_group(Sim *sim, Group *group, Error *error)
+{
+    const Scene *scene = &sim->scene;
+    TRY(scene_record(scene, "grains", group->label, &group->params, error));
     TRY(read_mesh(scene, group, error));
     const char *file = group->params.file;
     KeyRef count = key_named("grains.count", group->label);
@@ -63,10 +79,7 @@ static Status read_group(const Scene *scene, Group *group, Error *error)
         scene_blame(scene, "grains.count", group->label, error);
         return RUBBLE_BAD_INPUT;
     }
-    Status status =
-        is_checkpoint(file)
-            ? read_checkpoint_grains(file, scene_units(scene), &group->grains, error)
-            : grain_file_read(file, group->params.frame, scene_units(scene), &group->grains, error);
+    Status status = read_grains(sim, group, error);
     if (status != RUBBLE_OK)
         scene_blame(scene, "grains.file", group->label, error);
     return status;
@@ -82,26 +95,80 @@ static void warn_of_version(Sim *sim)
              version, RUBBLE_VERSION);
 }
 
-Status start_from_scene(Sim *sim, Error *error)
+static Status read_bond_section(const Scene *scene, BondSection *section, Error *error)
+{
+    TRY(scene_record(scene, "bonds", section->label, &section->params, error));
+    const char *pairs = section->params.pairs, *file = section->params.file, *key = "bonds.pairs";
+    Status status = pairs ? id_pairs_parse(pairs, &section->pairs, error) : RUBBLE_OK;
+    if (status == RUBBLE_OK && file) {
+        key = "bonds.file";
+        status = id_pairs_read(file, &section->pairs, error);
+    }
+    if (status != RUBBLE_OK)
+        scene_blame(scene, key, section->label, error);
+    return status;
+}
+
+static Status read_ground(Sim *sim, Accelerogram *record, Error *error)
+{
+    Params params;
+    double second = 1;
+    TRY(scene_params(&sim->scene, 0, &params, error));
+    TRY(unit_factor("s", (Dimension)DIM_TIME, params.world_units, &second, error));
+    if (!params.ground_file)
+        return RUBBLE_OK;
+    double step = params.ground_step / second;
+    if (step > 1 && params.world_units != UNITS_SI)
+        warn(&sim->warnings, "ground.step = %g h is %g s; add the unit if seconds are meant",
+             params.ground_step, step);
+    Status status = accelerogram_read(params.ground_file, params.ground_unit, step, record,
+                                      &sim->warnings, error);
+    if (status != RUBBLE_OK)
+        scene_blame(&sim->scene, "ground.file", "", error);
+    return status;
+}
+
+static Status gather(Sim *sim, Ingredients *ingredients, Error *error)
 {
     const char *labels[MAX_GROUPS];
     size_t count = scene_groups(&sim->scene, labels);
-    Group *groups = ALLOCATE(Group, count);
-    if (!groups)
+    if (!(ingredients->groups = ALLOCATE(Group, count)))
         return NO_MEMORY(error);
-    Status status = RUBBLE_OK;
-    for (size_t g = 0; g < count && status == RUBBLE_OK; g++) {
-        groups[g].label = labels[g];
-        status = read_group(&sim->scene, &groups[g], error);
+    for (size_t g = 0; g < count; g++) {
+        ingredients->groups[ingredients->group_count++].label = labels[g];
+        TRY(read_group(sim, &ingredients->groups[g], error));
     }
+    count = scene_labels(&sim->scene, "bonds", labels);
+    if (!(ingredients->bonds = ALLOCATE(BondSection, count)))
+        return NO_MEMORY(error);
+    for (size_t s = 0; s < count; s++) {
+        ingredients->bonds[ingredients->bond_count++].label = labels[s];
+        TRY(read_bond_section(&sim->scene, &ingredients->bonds[s], error));
+    }
+    return read_ground(sim, &ingredients->ground, error);
+}
+
+static void ingredients_free(Ingredients *ingredients)
+{
+    for (size_t g = 0; g < ingredients->group_count; g++) {
+        grains_free(&ingredients->groups[g].grains);
+        mesh_free(&ingredients->groups[g].mesh);
+    }
+    for (size_t s = 0; s < ingredients->bond_count; s++)
+        id_pairs_free(&ingredients->bonds[s].pairs);
+    free(ingredients->groups);
+    free(ingredients->bonds);
+    accelerogram_free(&ingredients->ground);
+}
+
+Status start_from_scene(Sim *sim, Error *error)
+{
+    Ingredients ingredients = {0};
+    Status status = gather(sim, &ingredients, error);
     if (status == RUBBLE_OK)
-        status = sim_start(sim, groups, count, error);
+        status = sim_start(sim, &ingredients, error);
     if (status == RUBBLE_OK)
         warn_of_version(sim);
-    for (size_t g = 0; g < count; g++) {
-        grains_free(&groups[g].grains);
-        mesh_free(&groups[g].mesh);
-    }
-    free(groups);
+    ingredients_free(&ingredients);
     return status;
 }

@@ -39,6 +39,7 @@ enum { ANGULAR = 3 };
 
 // A unit quaternion, with 1 less its scalar part in the place of that part, so that all 0 is no
 // turn.
+enum { VERSINE = 3 };
 #define ATTITUDE_FIELD(ROW, PREFIX, before, flags)                                   \
     AXIAL_FIELD(ROW, PREFIX, before, NONE, (flags) | FIELD_PRIVATE | FIELD_OPTIONAL) \
     ROW(PREFIX##VERSINE, before "versine", NONE, (flags) | FIELD_PRIVATE | FIELD_OPTIONAL)

@@ -64,13 +64,18 @@ Status grains_copy(const Grains *grains, unsigned flags, Grains *copy, Error *er
     return status;
 }
 
+void grains_swap_fields(Grains *grains, Field a, Field b, int count)
+{
+    for (int f = 0; f < count; f++) {
+        double *held = grains->field[a + f];
+        grains->field[a + f] = grains->field[b + f];
+        grains->field[b + f] = held;
+    }
+}
+
 void grains_swap_vectors(Grains *grains, Field a, Field b)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        double *held = grains->field[a + axis];
-        grains->field[a + axis] = grains->field[b + axis];
-        grains->field[b + axis] = held;
-    }
+    grains_swap_fields(grains, a, b, 3);
 }
 
 void grains_free(Grains *grains)

@@ -15,6 +15,9 @@ enum {
 // Ids are kept as doubles, which are exact up to here.
 #define MAX_ID 9007199254740991.0
 
+// Centres this close, over the smaller radius, leave no direction to push in.
+#define COINCIDENT 1e-9
+
 typedef struct {
     int dim;
     size_t count, capacity;     // places from count to capacity hold 0
@@ -30,7 +33,8 @@ void grains_drop_field(Grains *grains, Field field);
 Status grains_reserve(Grains *grains, size_t count, Error *error);
 // Makes `copy` from the fields that have all of `flags`. On failure it is empty.
 Status grains_copy(const Grains *grains, unsigned flags, Grains *copy, Error *error);
-// Exchanges the arrays of two vectors.
+// Exchanges the arrays of two runs of fields, or of two vectors.
+void grains_swap_fields(Grains *grains, Field a, Field b, int count);
 void grains_swap_vectors(Grains *grains, Field a, Field b);
 void grains_free(Grains *grains);
 
@@ -63,6 +67,24 @@ static inline void grains_put_axial(Grains *grains, Field first, size_t index, V
 {
     for (int axis = grains->dim == 3 ? 0 : 2; axis < 3; axis++)
         grains->field[first + axis][index] = value.at[axis];
+}
+
+static inline bool grains_coincide(const Grains *grains, size_t i, size_t j)
+{
+    const double *radius = grains->field[FIELD_RADIUS];
+    Vector apart = vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j));
+    return vector_length(apart) < COINCIDENT * fmin(radius[i], radius[j]);
+}
+
+static inline bool is_fixed(const Grains *grains, size_t index)
+{
+    return grains->field[FIELD_FIXED] && grains->field[FIELD_FIXED][index] != 0;
+}
+
+// One over the mass, which for a fixed grain is as if endless.
+static inline double grain_lightness(const Grains *grains, size_t index)
+{
+    return is_fixed(grains, index) ? 0 : 1 / grains->field[FIELD_MASS][index];
 }
 
 static inline size_t grains_blocks(const Grains *grains)

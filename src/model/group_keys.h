@@ -42,6 +42,8 @@
         "A spin about z, as the time that one turn takes.")                                        \
     ROW(grains, swirl, NUMBER, NONE, "0", BETWEEN(-10, 10), 0,                                     \
         "A spin about z, as a share of the rate that would keep the group's rim in orbit.")        \
+    ROW(grains, fixed, CHOICE, NONE, "off", ONE_OF("off on"), 0,                                   \
+        "Holds all of the group's grains still. A file's `fixed` column can hold some.")           \
     ROW(grains, orbit, TEXT, NONE, "none", ANY, OPTIONAL,                                          \
         "The name of an earlier group to orbit: anticlockwise, with the pericentre towards +x.")   \
     ROW(grains, pericentre, NUMBER, LENGTH, "none", POSITIVE, OPTIONAL,                            \

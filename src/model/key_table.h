@@ -5,6 +5,7 @@
 #ifndef MODEL_KEY_TABLE_H
 #define MODEL_KEY_TABLE_H
 
+#include "model/bond_keys.h"
 #include "model/group_keys.h"
 #include "model/view_keys.h"
 
@@ -66,6 +67,7 @@
         "The stress, over a grain's cross-section, with which touching grains hold together.")     \
     ROW(drive, spin_up, NUMBER, SPIN_UP, "0", ANY, LIVE | TUNES,                                   \
         "An angular acceleration about z for the grains near the starting body.")                  \
+    STRUCTURE_KEYS(ROW)                                                                            \
     ROW(space, cells, LIST, NONE, "auto", BETWEEN(1, 1e9), AUTO | WHOLE | UP_TO(3),                \
         "Cells along each axis of the starting extent. Changes speed, never the pairs found.")     \
     ROW(hand, grain, INTEGER, NONE, "none", BETWEEN(0, MAX_ID), LIVE | ACTION | OPTIONAL,          \
@@ -79,8 +81,11 @@
 #define WALL_KEYS(ROW)                                                                             \
     ROW(wall, point, VECTOR, LENGTH, "0 0 0", ANY, 0,                                              \
         "A point on a fixed plane of the grains' material.")                                       \
-    ROW(wall, normal, VECTOR, NONE, "none", ANY, OPTIONAL,                                         \
+    ROW(wall, normal, VECTOR, NONE, "none", ANY, OPTIONAL | DIRECTION,                             \
         "The direction from the plane to the grains' side. A wall must have one.")
+
+// The sections that can stand several times under labels. Each has its struct in keys.h.
+#define LABELLED_KEYS(ROW) GROUP_KEYS(ROW) WALL_KEYS(ROW) BOND_KEYS(ROW)
 // clang-format on
 
 #endif

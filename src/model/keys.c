@@ -27,22 +27,20 @@ enum {
     AUTO = KEY_AUTO,
     OPTIONAL = KEY_OPTIONAL,
     WHOLE = KEY_WHOLE,
-    AXIAL = KEY_AXIAL
+    AXIAL = KEY_AXIAL,
+    DIRECTION = KEY_DIRECTION
 };
 
 // clang-format off
 #define WORLD_ROW(section, name, type, dimension, fallback, bounds, flags, help)               \
     {#section "." #name, #section, fallback, help, TYPE_##type, DIM_##dimension, bounds, flags, \
      false, offsetof(Params, section##_##name)},
-#define GROUP_ROW(section, name, type, dimension, fallback, bounds, flags, help)               \
+#define LABELLED_ROW(section, name, type, dimension, fallback, bounds, flags, help)            \
     {#section "." #name, #section, fallback, help, TYPE_##type, DIM_##dimension, bounds, flags, \
-     true, offsetof(GroupParams, name)},
-#define WALL_ROW(section, name, type, dimension, fallback, bounds, flags, help)                \
-    {#section "." #name, #section, fallback, help, TYPE_##type, DIM_##dimension, bounds, flags, \
-     true, offsetof(WallParams, name)},
+     true, offsetof(RECORD_##section, name)},
 // clang-format on
 
-static const Key keys[] = {WORLD_KEYS(WORLD_ROW) GROUP_KEYS(GROUP_ROW) WALL_KEYS(WALL_ROW)};
+static const Key keys[] = {WORLD_KEYS(WORLD_ROW) LABELLED_KEYS(LABELLED_ROW)};
 
 const Key *key_at(size_t index)
 {

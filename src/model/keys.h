@@ -46,6 +46,21 @@ typedef struct {
     WALL_KEYS(GROUP_MEMBER)
 } WallParams;
 
+typedef struct {
+    BOND_KEYS(GROUP_MEMBER)
+} BondParams;
+
+typedef union {
+    GroupParams group;
+    WallParams wall;
+    BondParams bonds;
+} AnyRecord;
+
+// By section name, for the table.
+#define RECORD_grains GroupParams
+#define RECORD_wall WallParams
+#define RECORD_bonds BondParams
+
 // A choice is stored as its place among the choices.
 enum { SIMD_AUTO, SIMD_BASELINE };
 enum { INTEGRATOR_VERLET, INTEGRATOR_RK4 };
@@ -64,16 +79,17 @@ typedef enum {
 } KeyType;
 
 enum {
-    KEY_LIVE = 1,       // can change during a run
-    KEY_SHOWN = 2,      // never changes the physics, so a live edit is not kept as a timed change
-    KEY_TUNES = 4,      // a change makes the automatic values be chosen again
-    KEY_PULLS = 8,      // a change alters the potential energy
-    KEY_ACTION = 16,    // something done during a run, and not a starting value
-    KEY_AUTO = 32,      // can be "auto"
-    KEY_OPTIONAL = 64,  // can be "none"
-    KEY_WHOLE = 128,    // a list of whole numbers
-    KEY_AXIAL = 256,    // a vector that can be given by its z alone
-    KEY_LIST_UNIT = 512 // flags over this is the most numbers in a list
+    KEY_LIVE = 1,        // can change during a run
+    KEY_SHOWN = 2,       // never changes the physics, so a live edit is not kept as a timed change
+    KEY_TUNES = 4,       // a change makes the automatic values be chosen again
+    KEY_PULLS = 8,       // a change alters the potential energy
+    KEY_ACTION = 16,     // something done during a run, and not a starting value
+    KEY_AUTO = 32,       // can be "auto"
+    KEY_OPTIONAL = 64,   // can be "none"
+    KEY_WHOLE = 128,     // a list of whole numbers
+    KEY_AXIAL = 256,     // a vector that can be given by its z alone
+    KEY_DIRECTION = 512, // a vector that can be given as x, -y and so on
+    KEY_LIST_UNIT = 1024 // flags over this is the most numbers in a list
 };
 
 typedef struct {

@@ -249,9 +249,8 @@ Status setting_apply(const Setting *setting, UnitSystem units, void *record, Err
     return status;
 }
 
-// Fills the record of one labelled section, or with a NULL section the Params.
-static Status fill_record(const Scene *scene, const char *section, const char *label, void *record,
-                          Error *error)
+Status scene_record(const Scene *scene, const char *section, const char *label, void *record,
+                    Error *error)
 {
     UnitSystem units = scene_units(scene);
     for (size_t i = 0; key_at(i); i++) {
@@ -266,19 +265,9 @@ static Status fill_record(const Scene *scene, const char *section, const char *l
 
 Status scene_params(const Scene *scene, size_t applied, Params *params, Error *error)
 {
-    TRY(fill_record(scene, NULL, "", params, error));
+    TRY(scene_record(scene, NULL, "", params, error));
     for (size_t i = 0; i < applied; i++)
         if (!scene->changes[i].skipped)
             TRY(setting_apply(&scene->changes[i].setting, params->world_units, params, error));
     return RUBBLE_OK;
-}
-
-Status scene_group_params(const Scene *scene, const char *label, GroupParams *params, Error *error)
-{
-    return fill_record(scene, "grains", label, params, error);
-}
-
-Status scene_wall_params(const Scene *scene, const char *label, WallParams *params, Error *error)
-{
-    return fill_record(scene, "wall", label, params, error);
 }

@@ -60,8 +60,9 @@ Status scene_absorb_live_changes(Scene *scene, size_t applied, Error *error);
 Status setting_apply(const Setting *setting, UnitSystem units, void *record, Error *error);
 // The parameters as they stand after the first `applied` changes.
 Status scene_params(const Scene *scene, size_t applied, Params *params, Error *error);
-Status scene_group_params(const Scene *scene, const char *label, GroupParams *params, Error *error);
-Status scene_wall_params(const Scene *scene, const char *label, WallParams *params, Error *error);
+// Fills the struct of one labelled section, or with a NULL section the starting Params.
+Status scene_record(const Scene *scene, const char *section, const char *label, void *record,
+                    Error *error);
 // The labels under which a section stands, in the order first named, "" for the bare one.
 size_t scene_labels(const Scene *scene, const char *section, const char *labels[MAX_GROUPS]);
 // The labels of the groups. There is at least one.

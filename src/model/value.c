@@ -180,11 +180,29 @@ static Status parse_numeric(const Key *key, const char *text, UnitSystem units, 
     return RUBBLE_OK;
 }
 
+static bool parse_axis(const char *text, List *numbers)
+{
+    static const char axes[] = "xyz";
+    text += strspn(text, " \t");
+    double sign = *text == '-' ? -1 : 1;
+    text += *text == '-' || *text == '+';
+    for (int axis = 0; axis < 3; axis++) {
+        if (is_word(text, axes + axis, 1)) {
+            *numbers = (List){.count = 3};
+            numbers->at[axis] = sign;
+            return true;
+        }
+    }
+    return false;
+}
+
 static Status parse_given(const Key *key, const char *text, UnitSystem units, Value *value,
                           Error *error)
 {
     if (key->type == TYPE_CHOICE)
         return parse_choice(key, text, &value->numbers) ? RUBBLE_OK : not_accepted(key, error);
+    if (key->flags & KEY_DIRECTION && parse_axis(text, &value->numbers))
+        return RUBBLE_OK;
     if (key->type != TYPE_PATH && key->type != TYPE_TEXT)
         return parse_numeric(key, text, units, &value->numbers, error);
     value->text = text;

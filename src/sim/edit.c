@@ -2,28 +2,48 @@
 
 #include <string.h>
 
+#include "sim/bond_pace.h"
 #include "sim/boulder.h"
 #include "sim/findings.h"
+#include "sim/ground.h"
 #include "sim/survey.h"
 #include "sim/walls.h"
 
 // A change made at a step is due at that step, whatever the rounding of its time.
 #define DUE_SLACK 1e-6
 
+Conditions sim_starting_conditions(const Sim *sim)
+{
+    return (Conditions){.start = sim->state.start,
+                        .now = sim->state.start,
+                        .start_fall = fall_speed(sim, true),
+                        .start_speed = sim->state.outset.top_speed,
+                        .longest_step = INFINITY,
+                        .shortest_bond = INFINITY,
+                        .count = sim->grains.count,
+                        .dim = sim->grains.dim};
+}
+
+static Status find_conditions(Sim *sim, Conditions *conditions, Error *error)
+{
+    TRY(sim_survey(sim, error));
+    *conditions = sim_starting_conditions(sim);
+    conditions->now = take_census(&sim->grains);
+    conditions->fall = fall_speed(sim, false);
+    conditions->speed = top_speed(sim);
+    conditions->overlap = fmax(sim->findings.survey.deepest, wall_contacts(sim).deepest);
+    pace_ground(sim, conditions);
+    if (sim->forces.bonding.bonds.count == 0)
+        return RUBBLE_OK;
+    TRY(sim_find_order(sim, error));
+    return pace_bonds(sim, conditions, error);
+}
+
 Status sim_retune(Sim *sim, Error *error)
 {
     RunState *state = &sim->state;
-    TRY(sim_survey(sim, error));
-    Conditions conditions = {.start = state->start,
-                             .now = take_census(&sim->grains),
-                             .start_fall = fall_speed(sim, true),
-                             .fall = fall_speed(sim, false),
-                             .start_speed = state->outset.top_speed,
-                             .speed = top_speed(sim),
-                             .overlap =
-                                 fmax(sim->findings.survey.deepest, wall_contacts(sim).deepest),
-                             .count = sim->grains.count,
-                             .dim = sim->grains.dim};
+    Conditions conditions;
+    TRY(find_conditions(sim, &conditions, error));
     Tuning tuning = tune(&sim->params, &conditions);
     if (!isnormal(tuning.k) || !isfinite(tuning.gamma) || !isnormal(tuning.dt) ||
         !isnormal(tuning.safe_dt) || !isnormal(tuning.hardest.duration))

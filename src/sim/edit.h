@@ -4,6 +4,8 @@
 
 #include "sim/sim.h"
 
+// What is known of the grains before there are any lists to look at.
+Conditions sim_starting_conditions(const Sim *sim);
 // A change takes effect at the first step at or after its time.
 Status sim_apply_due_changes(Sim *sim, Error *error);
 // Setting the value that a key already has does nothing, even to a key that is not live.

@@ -100,6 +100,14 @@ static void place_body(Group *group, double G)
     group->spin = spin;
 }
 
+static Status fix_all(Grains *grains, Error *error)
+{
+    TRY(grains_add_field(grains, FIELD_FIXED, error));
+    for (size_t i = 0; i < grains->count; i++)
+        grains->field[FIELD_FIXED][i] = 1;
+    return RUBBLE_OK;
+}
+
 Status group_complete(Group *group, int dim, double G, Random random, const char **key,
                       Error *error)
 {
@@ -127,5 +135,5 @@ Status group_complete(Group *group, int dim, double G, Random random, const char
                     grains->field + FIELD_X, error));
     }
     place_body(group, G);
-    return RUBBLE_OK;
+    return group->params.fixed ? fix_all(grains, error) : RUBBLE_OK;
 }

@@ -37,20 +37,17 @@ static Status rk4_stage(Step *step, Trial trial, double weight, Field keep, Erro
 }
 
 // Leaves a1 + a2 + a3 in A2, and a1 + 2 a2 + 2 a3 + a4 in A4, the angular ones included.
-static void combine_stages(void *context, size_t task, int worker)
+static void combine_stages(void *context, Slice slice)
 {
-    (void)worker;
     const Step *step = context;
     const Grains *grains = step->grains;
     int components = uses_full_law(&step->forces->settings) ? 2 * ANGULAR : grains->dim;
-    size_t first = task * GRAINS_A_TASK;
-    size_t end = first + GRAINS_A_TASK < grains->count ? first + GRAINS_A_TASK : grains->count;
     for (int axis = 0; axis < components; axis++) {
         if (!grains->field[FIELD_AX + axis])
             continue;
         const double *a1 = grains->field[FIELD_AX + axis], *a3 = grains->field[FIELD_A3X + axis];
         double *a2 = grains->field[FIELD_A2X + axis], *a4 = grains->field[FIELD_A4X + axis];
-        for (size_t i = first; i < end; i++) {
+        for (size_t i = slice.first; i < slice.end; i++) {
             double middle = a2[i] + a3[i];
             a2[i] = a1[i] + middle;
             a4[i] += a1[i] + 2 * middle;
@@ -71,7 +68,7 @@ Status rk4_step(Step *step, Error *error)
     TRY(rk4_stage(step, second, 1.0 / 3, FIELD_A2X, error));
     TRY(rk4_stage(step, third, 1.0 / 3, FIELD_A3X, error));
     TRY(rk4_stage(step, fourth, 1.0 / 6, FIELD_A4X, error));
-    parallel_for(step->forces->settings.gravity.pool,
-                 (step->grains->count + GRAINS_A_TASK - 1) / GRAINS_A_TASK, combine_stages, step);
+    parallel_range(step->forces->settings.gravity.pool, step->grains->count, GRAINS_A_TASK,
+                   combine_stages, step);
     return evaluate(step, end, &step->end, error);
 }

@@ -9,6 +9,8 @@
 #include "sim/survey.h"
 #include "sim/walls.h"
 
+#define BONDS (sim->forces.bonding.bonds)
+
 static Vector momentum(const Grains *grains, bool angular)
 {
     Vector sum = {0};
@@ -40,6 +42,15 @@ static double share(double part, double whole)
 static double axis_ratio(const Figure *figure, int axis)
 {
     return share(figure->axes.at[axis], figure->axes.at[0]);
+}
+
+static double rigid_error(const Sim *sim)
+{
+    double worst = 0;
+    for (size_t b = 0; b < BONDS.count; b++)
+        if (BONDS.at[b].type == BOND_RIGID)
+            worst = fmax(worst, fabs(bond_strain(&BONDS.at[b], &sim->grains, sim->order)));
+    return worst;
 }
 
 #define LARGEST (sim->findings.largest)
@@ -80,7 +91,9 @@ static double axis_ratio(const Figure *figure, int axis)
     ROW(axis_ratio_c, NONE, sim_find_largest, axis_ratio(&LARGEST.figure, 2))                      \
     ROW(bulk_density, DENSITY, sim_find_largest, LARGEST.figure.bulk_density)                      \
     ROW(porosity, NONE, sim_find_largest, LARGEST.figure.porosity)                                 \
-    ROW(contacts_per_grain, NONE, sim_find_largest, LARGEST.contacts_per_grain)
+    ROW(contacts_per_grain, NONE, sim_find_largest, LARGEST.contacts_per_grain)                    \
+    ROW(bonds, NONE, NULL, bonds_intact(&BONDS))                                                   \
+    ROW(broken_bonds, NONE, NULL, BONDS.count - bonds_intact(&BONDS))
 
 #define OTHER_MEASURES(ROW)                                                                        \
     VECTOR_MEASURE(ROW, largest, LENGTH, sim_find_largest, LARGEST.bulk.centre)                    \
@@ -91,6 +104,10 @@ static double axis_ratio(const Figure *figure, int axis)
     ROW(impact_overlap, NONE, NULL,                                                                \
         sim->state.tuning.hardest.overlap / sim->state.start.least_radius)                         \
     ROW(safe_dt, TIME, NULL, sim->state.tuning.safe_dt)                                            \
+    ROW(ground_acceleration, ACCEL, NULL,                                                          \
+        sim->params.ground_scale * forces_ground_at(&sim->forces, sim_time(sim)))                  \
+    ROW(rigid_error, NONE, sim_find_order, rigid_error(sim))                                       \
+    ROW(rigid_sweeps, NONE, NULL, sim->forces.rigging.sweeps)                                      \
     ROW(step_seconds, NONE, NULL, sim->step_seconds)                                               \
     ROW(gravity_seconds, NONE, NULL, sim->forces.solver.sum_seconds)                               \
     ROW(tree_seconds, NONE, NULL, sim->forces.solver.tree_seconds)                                 \

@@ -15,11 +15,11 @@ static size_t bytes_a_grain(int dim)
 static bool surroundings_need_depth(const Scene *scene, const Params *params)
 {
     const char *labels[MAX_GROUPS];
-    bool deep = params->gravity_uniform.at[2] != 0;
+    bool deep = params->gravity_uniform.at[2] != 0 || params->ground_direction.at[2] != 0;
     for (size_t w = 0, count = scene_labels(scene, "wall", labels); w < count; w++) {
         WallParams wall;
         Error unused; // reported when the walls are built
-        deep = deep || (scene_wall_params(scene, labels[w], &wall, &unused) == RUBBLE_OK &&
+        deep = deep || (scene_record(scene, "wall", labels[w], &wall, &unused) == RUBBLE_OK &&
                         fabs(wall.normal.at[2]) > 0);
     }
     return deep;

@@ -31,15 +31,9 @@ typedef struct {
     double drag; // the share of its speed that a grain loses in a step
 } Cradle;
 
-// What the automatic values come to before there are any lists to look at.
 static Tuning first_tuning(const Sim *sim)
 {
-    Conditions conditions = {.start = sim->state.start,
-                             .now = sim->state.start,
-                             .start_fall = fall_speed(sim, true),
-                             .start_speed = sim->state.outset.top_speed,
-                             .count = sim->grains.count,
-                             .dim = sim->grains.dim};
+    Conditions conditions = sim_starting_conditions(sim);
     return tune(&sim->params, &conditions);
 }
 

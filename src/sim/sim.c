@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
+#include "sim/ground.h"
 #include "sim/walls.h"
 
 void sim_end_run(Sim *sim)
 {
-    forces_forget(&sim->forces);
-    history_free(&sim->forces.history);
+    forces_free(&sim->forces);
     pool_destroy(sim->forces.settings.gravity.pool);
     grains_free(&sim->grains);
     free(sim->order);
@@ -69,10 +69,13 @@ Status sim_configure(Sim *sim, Error *error)
     ForceSettings *settings = &sim->forces.settings;
     bool was_full = uses_full_law(settings);
     settings->law = law_of(params, tuning);
+    settings->loaded = sim->forces.bonding.bonds.count > 0;
     surroundings_update(sim);
+    ground_update(sim);
     if (uses_full_law(settings) != was_full)
         forces_forget(&sim->forces);
     settings->dt = tuning->dt;
+    settings->rigid = (RigidSettings){params->rigid_tolerance, tuning->dt, params->rigid_sweeps};
     settings->hand = hand_of(params, tuning);
     if (sim->grains.dim == 2)
         settings->hand.target.at[2] = 0;
@@ -95,6 +98,8 @@ Status sim_assemble(Sim *sim, Error *error)
             TRY(grains_add_field(grains, field, error));
     }
     TRY(surroundings_build(sim, error));
+    TRY(ground_check(sim, error));
+    TRY(forces_adopt_bonds(&sim->forces, grains, error));
     sim->findings = (Findings){0};
     forces_forget(&sim->forces);
     return sim_configure(sim, error);

@@ -4,6 +4,7 @@
 
 #include "forces/forces.h"
 #include "model/scene.h"
+#include "model/supplies.h"
 #include "sim/clump_facts.h"
 #include "sim/tuning.h"
 
@@ -38,6 +39,7 @@ typedef struct {
     Tuning tuning, first_tuning;
     double settling_time;
     int64_t applied; // how many of the scene's timed changes have taken effect
+    int64_t writes;  // how often a program has written over the grains
 } RunState;
 
 typedef struct {
@@ -59,7 +61,8 @@ typedef struct {
 
 typedef struct {
     Scene scene;
-    Params params; // as asked for, after the changes applied so far
+    Params params;            // as asked for, after the changes applied so far
+    const Supplies *supplies; // only while the run starts
     RunState state;
     Grains grains; // none until the run starts
     Forces forces;
@@ -67,6 +70,7 @@ typedef struct {
     uint32_t *order;
     size_t order_capacity;
     bool shaken; // a failure may have left the forces' state at odds with the grains
+    bool warned_of_sweeps;
     uint64_t run_id;
     double step_seconds;
     Warnings warnings;

@@ -1,6 +1,7 @@
 #include "sim/snapshot.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static uint64_t last_change(const Scene *scene, int64_t applied)
 {
@@ -18,6 +19,8 @@ Status snapshot_take(Sim *sim, Snapshot *snapshot, Error *error)
                            .last_change = last_change(&sim->scene, sim->state.applied)};
     TRY(history_export(&sim->forces.history, &snapshot->memories, error));
     Status status = grains_copy(&sim->grains, FIELD_STATE, &snapshot->grains, error);
+    if (status == RUBBLE_OK)
+        status = bonds_copy(&sim->forces.bonding.bonds, &snapshot->bonds, error);
     if (status != RUBBLE_OK)
         snapshot_free(snapshot);
     return status;
@@ -27,16 +30,29 @@ void snapshot_free(Snapshot *snapshot)
 {
     grains_free(&snapshot->grains);
     free(snapshot->memories.at);
+    bonds_free(&snapshot->bonds);
 }
 
-// Fills a Sim that has only its scene.
-static Status adopt(Sim *sim, const Snapshot *snapshot, Error *error)
+static Status copy_record(const Accelerogram *record, Accelerogram *copy, Error *error)
+{
+    if (record->count == 0)
+        return RUBBLE_OK;
+    TRY(accelerogram_allocate(copy, record->count, error));
+    memcpy(copy->time, record->time, record->count * sizeof(double));
+    memcpy(copy->value, record->value, record->count * sizeof(double));
+    return RUBBLE_OK;
+}
+
+// Fills a Sim that has only its scene. The ground's record never changes, so snapshots lack it.
+static Status adopt(Sim *sim, const Snapshot *snapshot, const Accelerogram *ground, Error *error)
 {
     sim->state = snapshot->state;
     sim->forces.state = snapshot->forces;
     sim->run_id = snapshot->run_id;
     TRY(grains_copy(&snapshot->grains, FIELD_STATE, &sim->grains, error));
     TRY(history_import(&sim->forces.history, &snapshot->memories, error));
+    TRY(bonds_copy(&snapshot->bonds, &sim->forces.bonding.bonds, error));
+    TRY(copy_record(ground, &sim->forces.ground, error));
     return sim_assemble(sim, error);
 }
 
@@ -46,7 +62,7 @@ Status snapshot_restore(Sim *sim, const Snapshot *snapshot, Error *error)
         snapshot->last_change != last_change(&sim->scene, snapshot->state.applied))
         return BAD_INPUT(error, "the snapshot is of another run, or of a branch that was left");
     Sim restored = {.scene = sim->scene, .step_seconds = sim->step_seconds};
-    Status status = adopt(&restored, snapshot, error);
+    Status status = adopt(&restored, snapshot, &sim->forces.ground, error);
     sim_end_run(status == RUBBLE_OK ? sim : &restored);
     if (status == RUBBLE_OK)
         *sim = restored;
@@ -55,7 +71,8 @@ Status snapshot_restore(Sim *sim, const Snapshot *snapshot, Error *error)
 
 size_t snapshot_bytes(const Snapshot *snapshot)
 {
-    size_t bytes = sizeof *snapshot + snapshot->memories.count * sizeof(Memory);
+    size_t bytes = sizeof *snapshot + snapshot->memories.count * sizeof(Memory) +
+                   snapshot->bonds.count * sizeof(Bond);
     for (Field field = 0; field < FIELD_COUNT; field++)
         bytes += snapshot->grains.field[field] ? snapshot->grains.capacity * sizeof(double) : 0;
     return bytes;
@@ -68,7 +85,7 @@ Status sim_copy(Sim *sim, Sim *copy, Error *error)
     if (!sim_started(sim))
         return RUBBLE_OK;
     TRY(snapshot_take(sim, &snapshot, error));
-    Status status = adopt(copy, &snapshot, error);
+    Status status = adopt(copy, &snapshot, &sim->forces.ground, error);
     snapshot_free(&snapshot);
     return status;
 }

@@ -9,6 +9,7 @@ typedef struct rubble_snapshot {
     ForceState forces;
     Grains grains;
     Memories memories;
+    Bonds bonds;
     uint64_t run_id, last_change; // the history that it belongs to
 } Snapshot;
 

@@ -3,15 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "sim/bond_making.h"
 #include "sim/edit.h"
+#include "sim/ground.h"
 #include "sim/orbit.h"
 #include "sim/settle.h"
 #include "sim/slacken.h"
 #include "sim/survey.h"
 #include "sim/walls.h"
-
-// Centres this close, over the smaller radius, leave no direction to push in.
-#define COINCIDENT 1e-9
 
 static Status check_sizes(const Grains *grains, Error *error)
 {
@@ -81,12 +80,18 @@ static Status refuse_crowd(const Grains *grains, Error *error)
                             "positions are in the same unit");
 }
 
+static Status join_grains(Sim *sim, const Ingredients *ingredients, Error *error)
+{
+    Status status = forces_anchor(&sim->forces, &sim->grains, 0, error);
+    if (status == RUBBLE_OK)
+        status = make_bonds(sim, ingredients, error);
+    return status == RUBBLE_UNSTABLE ? refuse_crowd(&sim->grains, error) : status;
+}
+
 static Status check_overlaps(Sim *sim, Error *error)
 {
     const Grains *grains = &sim->grains;
     const Survey *survey = &sim->findings.survey;
-    Status status = forces_anchor(&sim->forces, &sim->grains, 0, error);
-    TRY(status == RUBBLE_UNSTABLE ? refuse_crowd(grains, error) : status);
     TRY(sim_survey(sim, error));
     if (survey->closeness < COINCIDENT)
         return refuse_coincident(grains, survey->closest[0], survey->closest[1], error);
@@ -111,9 +116,11 @@ static void note_starting_places(Grains *grains)
 static Status ready_grains(Sim *sim, const Group *groups, size_t count, Error *error)
 {
     note_starting_places(&sim->grains);
+    ground_fixed_grains(&sim->grains);
     TRY(surroundings_start(sim, error));
     sim->state.start = take_census(&sim->grains);
     TRY(settle_piles(sim, groups, count, error));
+    ground_fixed_grains(&sim->grains);
     if (fall_speed(sim, true) == 0)
         note_starting_places(&sim->grains);
     return RUBBLE_OK;
@@ -136,15 +143,19 @@ static Status open_budget(Sim *sim, const Group *groups, size_t count, Error *er
     return RUBBLE_OK;
 }
 
-Status sim_start(Sim *sim, Group *groups, size_t count, Error *error)
+Status sim_start(Sim *sim, Ingredients *ingredients, Error *error)
 {
+    Group *groups = ingredients->groups;
+    size_t count = ingredients->group_count;
     Grains *grains = &sim->grains;
     TRY(scene_params(&sim->scene, 0, &sim->params, error));
     TRY(populate(&sim->scene, &sim->params, groups, count, grains, &sim->warnings, error));
     TRY(check_sizes(grains, error));
+    TRY(ground_adopt(sim, &ingredients->ground, error));
     TRY(sim_assemble(sim, error));
     TRY(ready_grains(sim, groups, count, error));
     TRY(lay_grid(sim, error));
+    TRY(join_grains(sim, ingredients, error));
     TRY(check_overlaps(sim, error));
     Status status = open_budget(sim, groups, count, error);
     if (status == RUBBLE_UNSTABLE) {

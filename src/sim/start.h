@@ -5,7 +5,21 @@
 #include "sim/populate.h"
 #include "sim/sim.h"
 
-// Takes a Sim that has only its scene. On failure it must be freed.
-Status sim_start(Sim *sim, Group *groups, size_t count, Error *error);
+typedef struct {
+    const char *label;
+    BondParams params;
+    IdPairs pairs; // from its list and its file
+} BondSection;
+
+// A scene's sections, with what their files held.
+typedef struct {
+    Group *groups;
+    BondSection *bonds;
+    size_t group_count, bond_count;
+    Accelerogram ground; // in seconds and m/s2
+} Ingredients;
+
+// Uses up the ingredients' grains and record. On failure the run must be ended.
+Status sim_start(Sim *sim, Ingredients *ingredients, Error *error);
 
 #endif

@@ -30,6 +30,32 @@ static double energy_made(const Sim *sim, const Step *step)
     return (held + budget->dissipated + step->dissipated - work - budget->initial) / supply;
 }
 
+// What a bond held when it broke is lost, less what the contact that takes its place now holds.
+static Status break_bonds(Sim *sim, Error *error)
+{
+    RunState *state = &sim->state;
+    Rates before = state->rates;
+    if (bonding_break(&sim->forces.bonding) == 0)
+        return RUBBLE_OK;
+    TRY(forces_list_again(&sim->forces, &sim->grains, error));
+    TRY(sim_refresh(sim, error));
+    state->budget.dissipated += before.elastic - state->rates.elastic;
+    return RUBBLE_OK;
+}
+
+static void warn_of_sweeps(Sim *sim)
+{
+    if (sim->forces.rigging.shortfall == 0 || sim->warned_of_sweeps)
+        return;
+    sim->warned_of_sweeps = true;
+    warn(
+        &sim->warnings,
+        "at step %lld the rigid bonds did not converge in %lld sweeps, leaving an error of %.2g of "
+        "a length; raise rigid.sweeps or rigid.tolerance, shorten dt, or use stiff springs",
+        (long long)sim->state.clock.steps, (long long)sim->params.rigid_sweeps,
+        sim->forces.rigging.shortfall);
+}
+
 static Status take_step(Sim *sim, Error *error)
 {
     RunState *state = &sim->state;
@@ -39,8 +65,9 @@ static Status take_step(Sim *sim, Error *error)
                                                       : verlet_step(&step, error));
     double thrown = step.end.jolt * step.dt * step.dt / 2;
     if (thrown > BLOW_UP_RADII)
-        return FAIL(error, RUBBLE_UNSTABLE, "a contact would throw a grain %.3g radii in one step",
-                    thrown);
+        return FAIL(error, RUBBLE_UNSTABLE,
+                    "a contact%s would throw a grain %.3g radii in one step",
+                    sim->forces.bonding.bonds.count > 0 ? " or a bond" : "", thrown);
     // Friction's work is not lost while its springs hold it.
     step.dissipated -= step.end.gripped - step.start.gripped;
     double made = energy_made(sim, &step);
@@ -51,6 +78,8 @@ static Status take_step(Sim *sim, Error *error)
     state->clock.steps++;
     state->budget.dissipated += step.dissipated;
     state->budget.work += step.work;
+    TRY(break_bonds(sim, error));
+    warn_of_sweeps(sim);
     sim_note_peak(sim);
     return RUBBLE_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "sim/clumps.h"
+#include "sim/findings.h"
 #include "space/box_tree.h"
 
 typedef struct {
@@ -36,6 +37,14 @@ static void survey_pair(void *context, size_t i, size_t j)
     }
 }
 
+static void join_bonded(const Sim *sim, Clumps *clumps)
+{
+    const Bonds *bonds = &sim->forces.bonding.bonds;
+    for (size_t b = 0; b < bonds->count; b++)
+        if (!bonds->at[b].broken)
+            clumps_join(clumps, sim->order[bonds->at[b].first], sim->order[bonds->at[b].second]);
+}
+
 Status sim_survey(Sim *sim, Error *error)
 {
     TRY(sim_ready(sim, error));
@@ -43,8 +52,11 @@ Status sim_survey(Sim *sim, Error *error)
         return RUBBLE_OK;
     Surveying surveying = {.grains = &sim->grains, .survey = {.closeness = INFINITY}};
     TRY(grains_add_field(&sim->grains, FIELD_CLUMP, error));
+    if (sim->forces.bonding.bonds.count > 0)
+        TRY(sim_find_order(sim, error));
     TRY(clumps_begin(&surveying.clumps, sim->grains.count, error));
     cells_visit(&sim->forces.cells, survey_pair, &surveying);
+    join_bonded(sim, &surveying.clumps);
     TRY(clumps_finish(&surveying.clumps, &sim->grains, &surveying.survey.clumps, error));
     sim->findings.survey = surveying.survey;
     sim->findings.has_survey = true;

@@ -6,10 +6,9 @@
 #define IMPACT_OVERLAP 0.1 // of the radius, in the hardest impact
 #define TYPICAL_SHARE 0.3  // a typical impact's speed over the hardest's
 #define TYPICAL_RESTITUTION 0.5
-#define STEPS_A_CONTACT 15.0
 #define DASHPOTS_A_GRAIN 8.0   // the stiffest mode of a close packing, in single dashpots
 #define TRAVEL_A_STEP 0.2      // of the smallest radius, so that no contact is jumped
-#define ORBIT_A_STEP 0.05      // radians of a grazing orbit, in a step or between evaluations
+#define ORBIT_A_STEP 0.05      // radians of a grazing orbit or a bond's swing
 #define TRAVEL_AN_INTERVAL 0.5 // of a typical radius, between evaluations of gravity
 #define FRICTION_STEP 0.7      // of the step, since sliding springs swing faster than normal ones
 #define COHESIVE_OVERLAP 0.01  // of the radius, under cohesion alone
@@ -22,6 +21,7 @@
 #define FEW_GRAINS 100.0 // this many take twice as long, since they bounce and orbit more
 #define DROPS 8.0        // falls onto a wall
 #define CROSSINGS 4.0
+#define BONDED_STEPS 1e5 // at most, since stiff bonds can make a slow scene endless
 
 static double escape_speed(double G, const Census *census)
 {
@@ -161,6 +161,8 @@ static void choose_safe_step(const Params *params, const Conditions *conditions,
         dt = fmin(dt, now->least_mass / (DASHPOTS_A_GRAIN * gamma));
     if (params->contact_friction > 0)
         dt *= FRICTION_STEP;
+    dt = fmin(fmin(dt, conditions->longest_step),
+              ORBIT_A_STEP * conditions->shortest_bond / hardest.speed);
     tuning->safe_dt = fmin(fmin(dt, orbit_limit(params->gravity_G, now)),
                            TRAVEL_A_STEP * now->least_radius / hardest.speed);
 }
@@ -218,10 +220,11 @@ void tuning_warn(const Params *params, const Tuning *tuning, const Census *censu
         warn(warnings, "dt = %g %s is longer than a contact (%.2g %s); use --dt %g or --dt auto",
              tuning->dt, unit, contact, unit, advice);
     else if (params->time_advice && tuning->dt > RISKY_STEP * tuning->safe_dt)
-        warn(warnings,
-             "dt = %g %s is too long for these grains at this k and gamma, so energy will not be "
-             "kept; use --dt %g or --dt auto",
-             tuning->dt, unit, advice);
+        warn(
+            warnings,
+            "dt = %g %s is too long for these grains at this stiffness and damping, so energy will "
+            "not be kept; use --dt %g or --dt auto",
+            tuning->dt, unit, advice);
     if (params->gravity_G > 0 && tuning->every > 1 &&
         (double)tuning->every * tuning->dt >
             RISKY_INTERVAL * orbit_limit(params->gravity_G, census))
@@ -255,7 +258,7 @@ static double free_fall(double G, double mass, double radius)
     return M_PI / 2 * sqrt(radius * radius * radius / (2 * G * mass));
 }
 
-double settling_time(const Params *params, const Conditions *conditions)
+static double unbonded_settling_time(const Params *params, const Conditions *conditions)
 {
     const Census *start = &conditions->start;
     double G = params->gravity_G;
@@ -266,4 +269,13 @@ double settling_time(const Params *params, const Conditions *conditions)
     double falling = CLOUD_FALLS * free_fall(G, start->mass, start->extent) +
                      PILE_FALLS * free_fall(G, start->mass, start->pile_radius);
     return two_digits(falling * (1 + sqrt(FEW_GRAINS / (double)conditions->count)));
+}
+
+double settling_time(const Params *params, const Conditions *conditions)
+{
+    if (conditions->shaking_time > 0)
+        return conditions->shaking_time;
+    double time = unbonded_settling_time(params, conditions);
+    double bonded = BONDED_STEPS * conditions->longest_step;
+    return bonded < time ? two_digits(bonded) : time;
 }

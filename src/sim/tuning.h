@@ -6,6 +6,8 @@
 #include "model/keys.h"
 #include "sim/census.h"
 
+#define STEPS_A_CONTACT 15.0 // or in half a swing of a bond
+
 typedef struct {
     double k, gamma, dt;          // under Hertz-Mindlin, k and gamma are a typical impact's
     double young, poisson, tsuji; // and under Kelvin-Voigt, the modulus is a typical grain's
@@ -19,9 +21,12 @@ typedef struct {
 // The step follows the present grains too.
 typedef struct {
     Census start, now;
-    double start_fall, fall;   // the speed of the longest fall onto a wall
+    double start_fall, fall;   // the speed of the longest fall onto a wall or a fixed grain
     double start_speed, speed; // the fastest surface, where walls or spins make that count
     double overlap;            // the deepest there is now
+    double longest_step;       // that bonds and the ground allow
+    double shortest_bond;      // both are infinite where there are none
+    double shaking_time;
     size_t count;
     int dim;
 } Conditions;

@@ -1,5 +1,7 @@
 #include "sim/walls.h"
 
+#include "sim/ground.h"
+
 // The spin-up reaches this far, over the starting body's extent, so that it holds a long one too.
 #define SPIN_UP_REACH 2.0
 
@@ -30,7 +32,7 @@ Status surroundings_build(Sim *sim, Error *error)
         return BAD_INPUT(error, "more than %d walls, which is the limit", MAX_WALLS);
     for (size_t w = 0; w < count; w++) {
         WallParams params;
-        TRY(scene_wall_params(&sim->scene, labels[w], &params, error));
+        TRY(scene_record(&sim->scene, "wall", labels[w], &params, error));
         if (make_wall(&params, labels[w], sim->grains.dim, &surroundings->walls[w], error) !=
             RUBBLE_OK) {
             scene_blame(&sim->scene, isnan(params.normal.at[0]) ? "wall.point" : "wall.normal",
@@ -109,16 +111,32 @@ static double squared_fall_speed(const Surroundings *surroundings, Vector gravit
     return 2 * energy;
 }
 
+// A grain may fall as low as the lowest fixed grain, and then hang from it at its full distance.
+static double squared_drop_speed(Vector gravity, Vector position, Vector support)
+{
+    Vector offset = vector_subtract(position, support);
+    return 2 * (vector_length(gravity) * vector_length(offset) - vector_dot(gravity, offset));
+}
+
 double fall_speed(const Sim *sim, bool from_start)
 {
     const Grains *grains = &sim->grains;
     const Surroundings *surroundings = &sim->forces.settings.surroundings;
+    Vector gravity = sim->params.gravity_uniform;
+    Field place = from_start ? FIELD_START_X : FIELD_X;
+    size_t support = lowest_fixed_grain(grains, gravity);
+    bool walled = surroundings->wall_count > 0;
     double most = 0;
-    for (size_t i = 0; i < grains->count && surroundings->wall_count > 0; i++)
-        if (!from_start || grains->field[FIELD_RANK][i] < (double)sim->state.outset.count)
-            most = fmax(most, squared_fall_speed(
-                                  surroundings, sim->params.gravity_uniform,
-                                  grains_get(grains, from_start ? FIELD_START_X : FIELD_X, i)));
+    for (size_t i = 0; i < grains->count && (walled || support < grains->count); i++) {
+        if (from_start && grains->field[FIELD_RANK][i] >= (double)sim->state.outset.count)
+            continue;
+        Vector position = grains_get(grains, place, i);
+        if (walled)
+            most = fmax(most, squared_fall_speed(surroundings, gravity, position));
+        if (support < grains->count)
+            most = fmax(most,
+                        squared_drop_speed(gravity, position, grains_get(grains, place, support)));
+    }
     return sqrt(most);
 }
 
@@ -134,5 +152,5 @@ double top_speed(const Sim *sim)
             grains->field[FIELD_RADIUS][i] * vector_length(grains_get_axial(grains, FIELD_WX, i));
         most = fmax(most, rim + (walled ? vector_length(grains_get(grains, FIELD_VX, i)) : 0));
     }
-    return most;
+    return most + ground_speed(sim);
 }

@@ -137,3 +137,35 @@ void cells_visit(const Cells *cells, PairVisitor *visitor, void *context)
         visit_pairs(cell, &cell->far, visitor, context);
     }
 }
+
+typedef struct {
+    Cells *cells;
+    PairTest *unwanted;
+    const void *context;
+} Dropping;
+
+static void drop_pairs(const Dropping *dropping, const Cell *cell, Pairs *pairs)
+{
+    size_t kept = 0;
+    for (size_t p = 0; p < pairs->count; p++)
+        if (!dropping->unwanted(dropping->context, cell_grain(cell, pairs->at[p].first),
+                                cell_grain(cell, pairs->at[p].second)))
+            pairs->at[kept++] = pairs->at[p];
+    pairs->count = kept;
+    pairs_pad(pairs, cell);
+}
+
+static void drop_task(void *context, size_t index, int worker)
+{
+    (void)worker;
+    const Dropping *dropping = context;
+    Cell *cell = &dropping->cells->at[index];
+    drop_pairs(dropping, cell, &cell->near);
+    drop_pairs(dropping, cell, &cell->far);
+}
+
+void cells_drop(Cells *cells, PairTest *unwanted, const void *context, Pool *pool)
+{
+    parallel_for(pool, cells->count, drop_task, &(Dropping){cells, unwanted, context});
+    add_up(cells);
+}

@@ -71,4 +71,8 @@ typedef void PairVisitor(void *context, size_t i, size_t j);
 // Visits each listed pair once, by the grains' indices.
 void cells_visit(const Cells *cells, PairVisitor *visitor, void *context);
 
+typedef bool PairTest(const void *context, size_t i, size_t j);
+// Takes out the pairs for which `unwanted` holds. It is called from several threads.
+void cells_drop(Cells *cells, PairTest *unwanted, const void *context, Pool *pool);
+
 #endif

@@ -157,16 +157,12 @@ typedef struct {
     const uint32_t *source;
     const double *from;
     double *to;
-    size_t count;
 } Move;
 
-static void move_task(void *context, size_t task, int worker)
+static void move_task(void *context, Slice slice)
 {
-    (void)worker;
     const Move *move = context;
-    size_t first = task * GRAINS_A_TASK;
-    size_t end = first + GRAINS_A_TASK < move->count ? first + GRAINS_A_TASK : move->count;
-    for (size_t i = first; i < end; i++)
+    for (size_t i = slice.first; i < slice.end; i++)
         move->to[i] = move->from[move->source[i]];
 }
 
@@ -175,8 +171,8 @@ static void move_fields(Grains *grains, const uint32_t *source, Pool *pool)
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (!grains->field[field] || field_table[field].flags & (FIELD_SCRATCH | FIELD_DERIVED))
             continue;
-        Move move = {source, grains->field[field], grains->field[FIELD_NEXT_X], grains->count};
-        parallel_for(pool, (grains->count + GRAINS_A_TASK - 1) / GRAINS_A_TASK, move_task, &move);
+        Move move = {source, grains->field[field], grains->field[FIELD_NEXT_X]};
+        parallel_range(pool, grains->count, GRAINS_A_TASK, move_task, &move);
         grains->field[FIELD_NEXT_X] = grains->field[field];
         grains->field[field] = move.to;
     }

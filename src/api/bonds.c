@@ -1,0 +1,89 @@
+// Reading the bonds and the ground's motion.
+#include "rubble/bonds.h"
+
+#include <string.h>
+
+#include "api/handle.h"
+#include "base/memory.h"
+#include "sim/findings.h"
+
+static double id_at(const Sim *sim, size_t row)
+{
+    return sim->grains.field[FIELD_ID][sim->order[row]];
+}
+
+#define BOND_FACTS(ROW)                                      \
+    ROW(first, id_at(sim, bond->first))                      \
+    ROW(second, id_at(sim, bond->second))                    \
+    ROW(first_row, bond->first)                              \
+    ROW(second_row, bond->second)                            \
+    ROW(type, bond->type)                                    \
+    ROW(length, bond->length)                                \
+    ROW(strain, bond_strain(bond, &sim->grains, sim->order)) \
+    ROW(tension, bond->tension)                              \
+    ROW(intact, !bond->broken)
+
+#define FACT_FUNCTION(name, value)                              \
+    static double fact_##name(const Sim *sim, const Bond *bond) \
+    {                                                           \
+        (void)sim;                                              \
+        return (double)(value);                                 \
+    }
+BOND_FACTS(FACT_FUNCTION)
+
+#define FACT_ROW(name, value) {#name, fact_##name},
+#define FACT_NAME(name, value) " " #name
+static const struct {
+    const char *name;
+    double (*value)(const Sim *sim, const Bond *bond);
+} facts[] = {BOND_FACTS(FACT_ROW)};
+
+size_t rubble_bond_count(const rubble_sim *sim)
+{
+    return sim ? sim->sim.forces.bonding.bonds.count : 0;
+}
+
+static Status read_bonds(Sim *sim, const char *name, double *values, size_t count, Error *error)
+{
+    const Bonds *bonds = &sim->forces.bonding.bonds;
+    size_t f = 0;
+    while (f < COUNT_OF(facts) && (!name || strcmp(facts[f].name, name) != 0))
+        f++;
+    if (f == COUNT_OF(facts))
+        return BAD_INPUT(error, "unknown fact \"%.80s\" of a bond; use one of:%s", name ? name : "",
+                         BOND_FACTS(FACT_NAME));
+    TRY(sim_find_order(sim, error));
+    if (count != bonds->count || (count > 0 && !values))
+        return BAD_INPUT(error, "there are %zu bonds; pass room for rubble_bond_count()",
+                         bonds->count);
+    for (size_t b = 0; b < count; b++)
+        values[b] = facts[f].value(sim, &bonds->at[b]);
+    return RUBBLE_OK;
+}
+
+rubble_status rubble_read_bonds(rubble_sim *sim, const char *fact, double *values, size_t count)
+{
+    return sim ? IN_C_LOCALE(sim, read_bonds(&sim->sim, fact, values, count, &sim->error))
+               : RUBBLE_BAD_INPUT;
+}
+
+size_t rubble_ground_count(const rubble_sim *sim)
+{
+    return sim ? sim->sim.forces.ground.count : 0;
+}
+
+rubble_status rubble_read_ground(rubble_sim *sim, double *times, double *accelerations,
+                                 size_t count)
+{
+    if (!sim)
+        return RUBBLE_BAD_INPUT;
+    const Accelerogram *record = &sim->sim.forces.ground;
+    if (count != record->count || (count > 0 && (!times || !accelerations)))
+        return BAD_INPUT(&sim->error, "there are %zu points; pass room for rubble_ground_count()",
+                         record->count);
+    for (size_t p = 0; p < count; p++) {
+        times[p] = record->time[p];
+        accelerations[p] = record->value[p] * sim->sim.params.ground_scale;
+    }
+    return RUBBLE_OK;
+}

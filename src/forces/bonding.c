@@ -1,0 +1,175 @@
+// Three passes, each with one writer for each output: grains to nodes, nodes to the bonds' loads,
+// and those back to the grains.
+#include "forces/bonding.h"
+
+#include "base/memory.h"
+
+enum { BONDS_A_TASK = 1024, GRAINS_A_TASK = 2048 };
+
+typedef struct {
+    Bonding *bonding;
+    Grains *grains;
+    const Trial *trial;
+    bool beams;
+} Loading;
+
+static void free_caches(Bonding *bonding)
+{
+    bond_index_free(&bonding->index);
+    free(bonding->nodes);
+    free(bonding->loads);
+    free(bonding->overloaded);
+    free(bonding->tallies);
+    *bonding = (Bonding){.bonds = bonding->bonds};
+}
+
+void bonding_free(Bonding *bonding)
+{
+    free_caches(bonding);
+    bonds_free(&bonding->bonds);
+}
+
+static Status add_attitude(Grains *grains, Field first, Error *error)
+{
+    TRY(grains_add_vector(grains, first, error));
+    return grains_add_field(grains, first + VERSINE, error);
+}
+
+Status bonding_prepare(Bonding *bonding, Grains *grains, Error *error)
+{
+    size_t count = bonding->bonds.count;
+    free_caches(bonding);
+    if (count == 0)
+        return RUBBLE_OK;
+    for (size_t b = 0; b < count; b++)
+        bonding->of_type[bonding->bonds.at[b].type]++;
+    TRY(bond_index_build(&bonding->bonds, &bonding->index, error));
+    bonding->nodes = ALLOCATE(Node, bonding->index.rows);
+    bonding->loads = ALLOCATE(BondLoad, count);
+    bonding->overloaded = ALLOCATE(bool, count);
+    bonding->tallies = ALLOCATE(BondTally, range_tasks(count, BONDS_A_TASK));
+    if (!bonding->nodes || !bonding->loads || !bonding->overloaded || !bonding->tallies)
+        return NO_MEMORY(error);
+    if (bonding->of_type[BOND_BEAM] == 0)
+        return RUBBLE_OK;
+    TRY(add_attitude(grains, FIELD_ATTITUDE_X, error));
+    return add_attitude(grains, FIELD_NEXT_ATTITUDE_X, error);
+}
+
+static void turn_node(const Loading *loading, size_t i, Node *node)
+{
+    Grains *grains = loading->grains;
+    Quaternion now = {1 - grains->field[FIELD_ATTITUDE_VERSINE][i],
+                      grains_get_axial(grains, FIELD_ATTITUDE_X, i)};
+    node->spin = trial_spin(loading->trial, grains, i);
+    node->attitude = quaternion_advance(now, trial_turn(loading->trial, grains, i));
+}
+
+static void place_nodes(void *context, Slice slice)
+{
+    const Loading *loading = context;
+    Grains *grains = loading->grains;
+    for (size_t i = slice.first; i < slice.end; i++) {
+        size_t row = (size_t)grains->field[FIELD_RANK][i];
+        Quaternion attitude = {1, {{0}}};
+        if (bond_ends_at(&loading->bonding->index, row) > 0) {
+            Node *node = &loading->bonding->nodes[row];
+            node->position = grains_get(grains, FIELD_NEXT_X, i);
+            node->velocity = trial_velocity(loading->trial, grains, i);
+            if (loading->beams)
+                turn_node(loading, i, node);
+            attitude = node->attitude;
+        }
+        if (loading->beams) {
+            grains_put_axial(grains, FIELD_NEXT_ATTITUDE_X, i, attitude.vector);
+            grains->field[FIELD_NEXT_ATTITUDE_VERSINE][i] = 1 - attitude.scalar;
+        }
+    }
+}
+
+static void load_bonds(void *context, Slice slice)
+{
+    const Loading *loading = context;
+    Bonding *bonding = loading->bonding;
+    BondTally tally = {0};
+    for (size_t b = slice.first; b < slice.end; b++) {
+        Bond *bond = &bonding->bonds.at[b];
+        if (bond->broken)
+            continue;
+        BondResponse response = bond_respond(bond, &bonding->nodes[bond->first],
+                                             &bonding->nodes[bond->second], loading->grains->dim);
+        bonding->loads[b] = response.load;
+        bonding->overloaded[b] = response.usage > 1;
+        bond->tension = response.tension;
+        tally.energy += response.energy;
+        tally.loss += response.loss;
+        tally.overloaded += response.usage > 1;
+    }
+    bonding->tallies[slice.task] = tally;
+}
+
+static void gather_loads(void *context, Slice slice)
+{
+    const Loading *loading = context;
+    const BondIndex *index = &loading->bonding->index;
+    Grains *grains = loading->grains;
+    for (size_t i = slice.first; i < slice.end; i++) {
+        size_t row = (size_t)grains->field[FIELD_RANK][i];
+        Vector force = grains_get(grains, FIELD_LOAD_X, i);
+        Vector torque = grains_get_axial(grains, FIELD_LOAD_WX, i);
+        for (size_t e = 0, count = bond_ends_at(index, row); e < count; e++) {
+            uint32_t end = index->ends[index->first[row] + e];
+            const BondLoad *load = &loading->bonding->loads[end / 2];
+            force = vector_add(force, 1 - 2 * (double)(end % 2), load->force);
+            torque = vector_add(torque, 1, load->torque[end % 2]);
+        }
+        grains_put(grains, FIELD_LOAD_X, i, force);
+        grains_put_axial(grains, FIELD_LOAD_WX, i, torque);
+    }
+}
+
+void bonding_add_loads(Bonding *bonding, Grains *grains, const Trial *trial, Pool *pool,
+                       Rates *rates)
+{
+    Loading loading = {bonding, grains, trial, bonding->of_type[BOND_BEAM] > 0};
+    parallel_range(pool, grains->count, GRAINS_A_TASK, place_nodes, &loading);
+    parallel_range(pool, bonding->bonds.count, BONDS_A_TASK, load_bonds, &loading);
+    parallel_range(pool, grains->count, GRAINS_A_TASK, gather_loads, &loading);
+    bonding->overloads = 0;
+    for (size_t task = 0; task < range_tasks(bonding->bonds.count, BONDS_A_TASK); task++) {
+        rates->elastic += bonding->tallies[task].energy;
+        rates->loss += bonding->tallies[task].loss;
+        bonding->overloads += bonding->tallies[task].overloaded;
+    }
+}
+
+void bonding_accept(const Bonding *bonding, Grains *grains)
+{
+    if (bonding->of_type[BOND_BEAM] > 0)
+        grains_swap_fields(grains, FIELD_ATTITUDE_X, FIELD_NEXT_ATTITUDE_X, VERSINE + 1);
+}
+
+// A rigid bond's tension is known only after the sweeps, so it is looked at here.
+static bool is_overloaded(const Bonding *bonding, size_t b)
+{
+    const Bond *bond = &bonding->bonds.at[b];
+    return bond->type == BOND_RIGID ? bond->tension * bond->frailty[FRAIL_FORCE] > 1
+                                    : bonding->overloaded[b];
+}
+
+size_t bonding_break(Bonding *bonding)
+{
+    size_t broken = 0;
+    if (bonding->overloads == 0 && bonding->of_type[BOND_RIGID] == 0)
+        return 0;
+    for (size_t b = 0; b < bonding->bonds.count; b++) {
+        Bond *bond = &bonding->bonds.at[b];
+        if (bond->broken || !is_overloaded(bonding, b))
+            continue;
+        bond->broken = true;
+        bond->tension = 0;
+        bonding->loads[b] = (BondLoad){0};
+        broken++;
+    }
+    return broken;
+}

@@ -1,0 +1,40 @@
+// The loads of all bonds at a trial motion.
+#ifndef FORCES_BONDING_H
+#define FORCES_BONDING_H
+
+#include "base/pool.h"
+#include "forces/bond_law.h"
+#include "forces/rates.h"
+#include "forces/trial.h"
+
+typedef struct {
+    double energy, loss;
+    size_t overloaded;
+} BondTally;
+
+// Only `bonds` is saved. The rest is made from it.
+typedef struct {
+    Bonds bonds;
+    BondIndex index;
+    size_t of_type[BOND_TYPES];
+    Node *nodes; // by row
+    BondLoad *loads;
+    bool *overloaded; // springs and beams, at the last evaluation
+    BondTally *tallies;
+    size_t overloads;
+} Bonding;
+
+// Makes the rest from `bonds`, and gives the grains the fields that they need.
+Status bonding_prepare(Bonding *bonding, Grains *grains, Error *error);
+void bonding_free(Bonding *bonding);
+
+// Adds to FIELD_LOAD_X, its torque and `rates`, and writes the next attitudes. The trial positions
+// must be in FIELD_NEXT_X.
+void bonding_add_loads(Bonding *bonding, Grains *grains, const Trial *trial, Pool *pool,
+                       Rates *rates);
+// Makes the next attitudes the present ones.
+void bonding_accept(const Bonding *bonding, Grains *grains);
+// Breaks the bonds that the last evaluation overloaded, and returns how many.
+size_t bonding_break(Bonding *bonding);
+
+#endif

@@ -1,0 +1,22 @@
+#include "forces/loads.h"
+
+#include <string.h>
+
+static Status clear_loads(Grains *grains, Error *error)
+{
+    TRY(grains_add_vector(grains, FIELD_LOAD_X, error));
+    TRY(grains_add_vector(grains, FIELD_LOAD_WX, error));
+    for (Field field = FIELD_LOAD_X; field <= FIELD_LOAD_WZ; field++)
+        if (grains->field[field])
+            memset(grains->field[field], 0, grains->capacity * sizeof(double));
+    return RUBBLE_OK;
+}
+
+Status loads_gather(Forces *forces, Grains *grains, const Trial *trial, Rates *rates, Error *error)
+{
+    *rates = (Rates){0};
+    TRY(clear_loads(grains, error));
+    if (forces->bonding.bonds.count > 0)
+        bonding_add_loads(&forces->bonding, grains, trial, forces->settings.gravity.pool, rates);
+    return RUBBLE_OK;
+}
