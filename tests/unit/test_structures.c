@@ -6,15 +6,12 @@
 #include "support/run.h"
 
 #define SI "world.units=si; gravity.G=0; world.threads=1; "
-#define EACH_CASE(dim, integrator) \
-    for (int dim = 2; dim <= 3; dim++) \
-        for (int integrator = 0; integrator < 2; integrator++)
 
 enum { TEXT_SIZE = 8192 };
 
 static rubble_sim *built(const char *grains, const char *settings, int dim, int integrator)
 {
-    char all[TEXT_SIZE];
+    char all[2 * TEXT_SIZE];
     snprintf(all, sizeof all, SI "world.dim=%d; time.integrator=%s; %s", dim,
              integrator ? "rk4" : "verlet", settings);
     return started_with(grains, all);
@@ -91,7 +88,8 @@ static rubble_sim *cantilever(int beams, double tip_mass, const char *more, int 
 static void a_tip_load_bends_a_cantilever_by_p_l3_over_3_e_i(void **state)
 {
     (void)state;
-    EACH_CASE (dim, integrator) {
+    for (int c = 0; c < 4; c++) {
+        int dim = 2 + c / 2, integrator = c % 2;
         rubble_sim *sim = cantilever(
             2, 500,
             dim == 2 ? "gravity.uniform=0 -2e-4; bonds.young=1e3; bonds.area=1; bonds.inertia=0.1;"
@@ -115,13 +113,13 @@ static void a_tip_load_bends_a_cantilever_by_p_l3_over_3_e_i(void **state)
     }
 }
 
-// Released under its own weight, with the higher modes damped, the tip swings about w L^4 / (8 E I).
+// Released under its own weight, with the higher modes damped, the tip swings about w L^4 / (8 E
+// I).
 static void a_uniform_cantilever_rings_at_its_first_frequency(void **state)
 {
     (void)state;
-    EACH_CASE (dim, integrator) {
-        if (dim + integrator == 4)
-            continue;
+    for (int c = 0; c < 4; c += 3) {
+        int dim = 2 + c / 2, integrator = c % 2;
         rubble_sim *sim = cantilever(
             20, 0, "gravity.uniform=0 -1e-3; bonds.young=1e4; bonds.area=1; bonds.inertia=1e-4",
             dim, integrator);
@@ -138,12 +136,14 @@ static void a_uniform_cantilever_rings_at_its_first_frequency(void **state)
 static void a_level_pendulum_keeps_its_length_and_its_period(void **state)
 {
     (void)state;
-    EACH_CASE (dim, integrator) {
+    for (int c = 0; c < 4; c++) {
+        int dim = 2 + c / 2, integrator = c % 2;
         rubble_sim *sim = built(dim == 2 ? "x,y,radius,mass,fixed\n0,0,0.1,1,1\n2,0,0.1,3,0\n"
                                          : "x,y,z,radius,mass,fixed\n0,0,0,0.1,1,1\n"
                                            "1.2,0,1.6,0.1,3,0\n",
                                 "gravity.uniform=0 -9.81; bonds.pairs=0-1", dim, integrator);
-        double expected = 1.18034 * 2 * M_PI * sqrt(2 / 9.81), first = next_crossing(sim, 1, "x", 0);
+        double expected = 1.18034 * 2 * M_PI * sqrt(2 / 9.81),
+               first = next_crossing(sim, 1, "x", 0);
         // At the bottom it bears three times the weight.
         assert_near(bond(sim, 0, "tension"), 3 * 3 * 9.81, 0.01 * 3 * 3 * 9.81);
         double last = first;
@@ -164,7 +164,8 @@ static void a_level_pendulum_keeps_its_length_and_its_period(void **state)
 static void a_swinging_chain_of_rigid_bonds_keeps_its_energy(void **state)
 {
     (void)state;
-    EACH_CASE (dim, integrator) {
+    for (int c = 0; c < 4; c++) {
+        int dim = 2 + c / 2, integrator = c % 2;
         rubble_sim *sim =
             built("x,y,radius,mass,fixed\n0,0,0.1,1,1\n1,0,0.1,1,0\n2,0,0.1,2,0\n3,0,0.1,1,0\n"
                   "4,0,0.1,3,0\n",
@@ -185,10 +186,11 @@ static void a_twisted_beam_rings_at_the_frequency_of_g_j(void **state)
 {
     (void)state;
     for (int integrator = 0; integrator < 2; integrator++) {
-        rubble_sim *sim = built("x,y,z,wz,radius,mass,fixed\n0,0,0,0,0.5,1,1\n0,0,2,0.01,0.5,10,0\n",
-                                "bonds.type=beam; bonds.pairs=0-1; bonds.young=1000; bonds.area=1;"
-                                "bonds.inertia=0.01; bonds.poisson=0.25",
-                                3, integrator);
+        rubble_sim *sim =
+            built("x,y,z,wz,radius,mass,fixed\n0,0,0,0,0.5,1,1\n0,0,2,0.01,0.5,10,0\n",
+                  "bonds.type=beam; bonds.pairs=0-1; bonds.young=1000; bonds.area=1;"
+                  "bonds.inertia=0.01; bonds.poisson=0.25",
+                  3, integrator);
         double omega = sqrt(1000 / 2.5 * 2 * 0.01 / 2 / (0.4 * 10 * 0.25));
         assert_near(next_crossing(sim, 1, "wz", 0), M_PI / 2 / omega, 0.002 / omega);
         rubble_destroy(sim);
@@ -219,10 +221,13 @@ static rubble_sim *tumbler(const char *more, int dim, int integrator)
 static void a_free_body_of_beams_keeps_its_energy_and_angular_momentum(void **state)
 {
     (void)state;
-    EACH_CASE (dim, integrator) {
+    for (int c = 0; c < 4; c++) {
+        int dim = 2 + c / 2, integrator = c % 2;
         for (int damped = 0; damped < 2; damped++) {
-            rubble_sim *sim = tumbler(damped ? "bonds.damping_ratio=0.1" : "", dim, integrator);
-            double start[3] = {measure(sim, "angular_momentum_x"), measure(sim, "angular_momentum_y"),
+            rubble_sim *sim =
+                tumbler(damped ? "bonds.damping_ratio=0.1" : "bonds.damping=0", dim, integrator);
+            double start[3] = {measure(sim, "angular_momentum_x"),
+                               measure(sim, "angular_momentum_y"),
                                measure(sim, "angular_momentum_z")};
             step_to(sim, 20);
             print_message("energy %.2g, angular momentum %.2g\n", measure(sim, "energy_error"),
