@@ -1,8 +1,10 @@
-file(GLOB cli_sources CONFIGURE_DEPENDS *.c)
-list(FILTER cli_sources EXCLUDE REGEX "/(main|no_graphics)\\.c$")
+option(RUBBLE_MPI "Let sweeps spread over MPI ranks, if MPI is there" ON)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS *.c sweep/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "/(main|no_graphics|relay)\\.c$")
 add_library(rubble_cli STATIC ${cli_sources})
 target_include_directories(rubble_cli PUBLIC ..)
-target_link_libraries(rubble_cli PUBLIC rubble_core)
+target_link_libraries(rubble_cli PUBLIC rubble_core PRIVATE ZLIB::ZLIB)
 
 add_executable(rubble main.c)
 target_link_libraries(rubble PRIVATE rubble_cli)
@@ -10,4 +12,22 @@ if(TARGET rubble_viewer)
   target_link_libraries(rubble PRIVATE rubble_viewer)
 else()
   target_sources(rubble PRIVATE no_graphics.c)
+endif()
+
+# Only the relay links MPI. `rubble` finds it by a relative path, so a prefix can be moved.
+file(RELATIVE_PATH relay_folder "${CMAKE_INSTALL_FULL_BINDIR}"
+     "${CMAKE_INSTALL_FULL_LIBEXECDIR}/rubble")
+set_source_files_properties(sweep/ranks.c PROPERTIES
+                            COMPILE_DEFINITIONS RELAY_FOLDER="${relay_folder}")
+if(RUBBLE_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+if(RUBBLE_MPI AND MPI_C_FOUND)
+  add_executable(rubble_mpi sweep/relay.c)
+  set_target_properties(rubble_mpi PROPERTIES OUTPUT_NAME rubble-mpi)
+  target_include_directories(rubble_mpi PRIVATE ..)
+  target_link_libraries(rubble_mpi PRIVATE MPI::MPI_C)
+  add_dependencies(rubble rubble_mpi)
+elseif(RUBBLE_MPI)
+  message(STATUS "MPI is missing, so a sweep stays on one machine")
 endif()

@@ -1,5 +1,6 @@
 #include "cli/catalogue.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,6 +14,11 @@ void print_scenes(void)
         printf("%-*s  %s\n", width, rubble_scene_name(s), rubble_scene_summary(s));
 }
 
+static bool is_live(rubble_sim *sim, const char *key)
+{
+    return strcmp(rubble_key_info(sim, key, "live"), "yes") == 0;
+}
+
 void print_params(rubble_sim *sim)
 {
     for (size_t k = 0; rubble_key_name(k); k++) {
@@ -24,7 +30,60 @@ void print_params(rubble_sim *sim)
         const char *unit = rubble_key_info(sim, key, "unit");
         if (*unit)
             printf("    unit:    %s\n", unit);
-        if (strcmp(rubble_key_info(sim, key, "live"), "yes") == 0)
+        if (is_live(sim, key))
             puts("    live:    can change during a run");
+    }
+}
+
+// Marks would end the cell, or turn text into emphasis, links or tags.
+static void print_cell(const char *text)
+{
+    putchar(' ');
+    for (; *text; text++)
+        printf("%s%c", strchr("|*<[\\", *text) ? "\\" : "", *text);
+    fputs(" |", stdout);
+}
+
+static bool same_section(const char *key, const char *other)
+{
+    return strncmp(key, other, strcspn(key, ".") + 1) == 0;
+}
+
+static void print_section(rubble_sim *sim, size_t first)
+{
+    const char *leader = rubble_key_name(first);
+    printf("\n## %.*s\n\n| Key | Default | Values | Unit | Live | Meaning |\n"
+           "|---|---|---|---|---|---|\n",
+           (int)strcspn(leader, "."), leader);
+    for (size_t k = first; rubble_key_name(k); k++) {
+        const char *key = rubble_key_name(k);
+        if (!same_section(key, leader))
+            continue;
+        printf("| `%s` | `%s` |", key, rubble_key_info(sim, key, "default"));
+        print_cell(rubble_key_info(sim, key, "range"));
+        print_cell(rubble_key_info(sim, key, "unit"));
+        print_cell(is_live(sim, key) ? "yes" : "");
+        print_cell(rubble_key_info(sim, key, "help"));
+        putchar('\n');
+    }
+}
+
+void print_params_page(rubble_sim *sim)
+{
+    printf("# Keys\n\n"
+           "`rubble params --markdown` writes this page from the program's table of keys.\n\n"
+           "Set a key with `--set contact.k=2e4`, or as `k = 2e4` under `[contact]` in a "
+           "[scene](scenes.md).\n"
+           "In a named section, such as `[grains target]`, the name goes in the middle: "
+           "`grains.target.count`.\n"
+           "A bare number is in the unit shown, which is that of `world.units = %s`. A live key "
+           "can change\nduring a run.\n",
+           rubble_get(sim, "world.units"));
+    for (size_t k = 0; rubble_key_name(k); k++) {
+        size_t first = 0;
+        while (!same_section(rubble_key_name(first), rubble_key_name(k)))
+            first++;
+        if (first == k)
+            print_section(sim, k);
     }
 }

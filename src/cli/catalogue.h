@@ -7,5 +7,7 @@
 void print_scenes(void);
 // Units are those of the scene in `sim`.
 void print_params(rubble_sim *sim);
+// The same in Markdown, as docs/keys.md.
+void print_params_page(rubble_sim *sim);
 
 #endif

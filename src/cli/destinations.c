@@ -119,13 +119,20 @@ void destination_numbered(const char *path, char numbered[PATH_MAX])
             break;
 }
 
-static Outcome check_formats(const Options *options, rubble_sim *sim)
+static Outcome check_csv(const char *path, const char *what)
 {
-    const char *log = options->log, *trajectory = options->trajectory;
+    if (path && !destination_ends_in(path, ".csv") && !is_stream(path))
+        return REFUSE("%s: %s is CSV; end the name in .csv", path, what);
+    return OUTCOME_DONE;
+}
+
+Outcome destinations_check_formats(const Options *options, rubble_sim *sim)
+{
+    const char *trajectory = options->series[SERIES_TRAJECTORY].path;
     for (size_t s = 0; s < options->save_count; s++)
         REQUIRE(outcome_of(sim, rubble_check_save(sim, options->saves[s])));
-    if (log && !destination_ends_in(log, ".csv") && !is_stream(log))
-        return REFUSE("%s: a log is CSV; end the name in .csv", log);
+    REQUIRE(check_csv(options->series[SERIES_LOG].path, "a log"));
+    REQUIRE(check_csv(options->series[SERIES_PATHS].path, "a file of paths"));
     if (trajectory && !destination_ends_in(trajectory, ".xyz") &&
         !destination_ends_in(trajectory, ".dump") && !destination_ends_in(trajectory, ".pvd"))
         return REFUSE("%s: unknown trajectory format; end the name in .xyz, .dump or .pvd",
@@ -135,25 +142,16 @@ static Outcome check_formats(const Options *options, rubble_sim *sim)
     return OUTCOME_DONE;
 }
 
-enum { SINGLE_OUTPUTS = 5 };
-
-// NULL for an output that is not asked for.
-static const char *output_at(const Options *options, size_t index)
-{
-    const char *const singles[SINGLE_OUTPUTS] = {options->log, options->trajectory,
-                                                 options->checkpoint, options->picture.record,
-                                                 options->picture.screenshot};
-    return index < SINGLE_OUTPUTS ? singles[index] : options->saves[index - SINGLE_OUTPUTS];
-}
-
 static Outcome check_output(const Options *options, size_t index, rubble_sim *sim)
 {
-    const char *path = output_at(options, index);
+    const char *path = *options_output(options, index);
     REQUIRE(destination_spares_inputs(path, sim, rubble_started(sim)));
-    for (size_t earlier = 0; earlier < index; earlier++)
-        if (output_at(options, earlier) && same_file(path, output_at(options, earlier)))
+    for (size_t earlier = 0; earlier < index; earlier++) {
+        const char *other = *options_output(options, earlier);
+        if (other && same_file(path, other))
             return REFUSE("%s and %s are one file, named for two outputs; choose another name",
-                          output_at(options, earlier), path);
+                          other, path);
+    }
     if (same_file(path, "/dev/stdout") && (options->json || !is_stream(path)))
         return REFUSE("%s is standard output, where the summary goes; choose another name", path);
     if (is_writable(path))
@@ -165,9 +163,8 @@ static Outcome check_output(const Options *options, size_t index, rubble_sim *si
 
 Outcome destinations_check(const Options *options, rubble_sim *sim)
 {
-    REQUIRE(check_formats(options, sim));
-    for (size_t index = 0; index < SINGLE_OUTPUTS + options->save_count; index++)
-        if (output_at(options, index))
+    for (size_t index = 0; options_output(options, index); index++)
+        if (*options_output(options, index))
             REQUIRE(check_output(options, index, sim));
     return OUTCOME_DONE;
 }

@@ -6,6 +6,7 @@
 
 #include "cli/options.h"
 
+Outcome destinations_check_formats(const Options *options, rubble_sim *sim);
 // `sim` holds the scene, and has been started only if that is a checkpoint.
 Outcome destinations_check(const Options *options, rubble_sim *sim);
 // Refuses a path that is one of the scene's files, by any name. `resumed` lets a checkpoint be

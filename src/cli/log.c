@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -29,11 +30,11 @@ static bool cut_to_size(const Log *log)
     return !log->regular || ftruncate(log->descriptor, log->size) == 0;
 }
 
-static Outcome write_line(Log *log, const char *line)
+Outcome log_append(Log *log, const char *lines)
 {
-    size_t length = strlen(line);
+    size_t length = strlen(lines);
     for (size_t done = 0; done < length;) {
-        ssize_t written = write(log->descriptor, line + done, length - done);
+        ssize_t written = write(log->descriptor, lines + done, length - done);
         if (written <= 0) {
             int cause = errno;
             cut_to_size(log);
@@ -46,24 +47,24 @@ static Outcome write_line(Log *log, const char *line)
     return OUTCOME_DONE;
 }
 
-// Whether `line` is a whole row from before `steps`.
-static bool row_stays(const char *line, const Summary *columns, int64_t steps)
+static size_t count_commas(const char *line)
 {
-    bool earlier = false;
-    for (size_t c = 0; c < columns->count; c++) {
-        if (strcmp(columns->entries[c].name, "steps") == 0)
-            earlier = strtoll(line, NULL, 10) < steps;
-        line += strcspn(line, ",\n");
-        if (*line++ != (c + 1 < columns->count ? ',' : '\n'))
-            return false;
-    }
-    return earlier;
+    size_t count = 0;
+    for (; *line; line++)
+        count += *line == ',';
+    return count;
 }
 
-static Outcome scan_rows(Log *log, FILE *stream, const Summary *columns, int64_t steps)
+// Whether `line` is a whole row from before `steps`.
+static bool row_stays(const char *line, const char *header, int64_t steps)
 {
-    char header[ROW_SIZE], line[ROW_SIZE];
-    summary_header(columns, header);
+    return strchr(line, '\n') && count_commas(line) == count_commas(header) &&
+           strtoll(line + strcspn(line, ",") + 1, NULL, 10) < steps;
+}
+
+static Outcome scan_rows(Log *log, FILE *stream, const char *header, int64_t steps)
+{
+    char line[ROW_SIZE];
     if (!fgets(line, sizeof line, stream))
         return OUTCOME_DONE;
     if (!*line || strncmp(line, header, strlen(line)) != 0)
@@ -73,24 +74,26 @@ static Outcome scan_rows(Log *log, FILE *stream, const Summary *columns, int64_t
     if (strcmp(line, header) != 0)
         return OUTCOME_DONE;
     log->size = ftello(stream);
-    for (; fgets(line, sizeof line, stream) && row_stays(line, columns, steps); log->rows++)
+    while (fgets(line, sizeof line, stream) && row_stays(line, header, steps)) {
         log->size = ftello(stream);
+        log->continued = true;
+    }
     return OUTCOME_DONE;
 }
 
-static Outcome find_rows(Log *log, const Summary *columns, int64_t steps)
+static Outcome find_rows(Log *log, const char *header, int64_t steps)
 {
     FILE *stream = fopen(log->path, "re");
     if (!stream)
         return write_failed(log);
-    Outcome outcome = scan_rows(log, stream, columns, steps);
+    Outcome outcome = scan_rows(log, stream, header, steps);
     if (outcome == OUTCOME_DONE && ferror(stream))
         outcome = write_failed(log);
     fclose(stream);
     return outcome;
 }
 
-Outcome log_open(Log *log, const char *path, int64_t steps)
+Outcome log_open(Log *log, const char *path, const char *header, int64_t steps)
 {
     *log = (Log){.descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)};
     snprintf(log->path, sizeof log->path, "%s", path);
@@ -100,26 +103,11 @@ Outcome log_open(Log *log, const char *path, int64_t steps)
         return write_failed(log);
     log->regular = S_ISREG(file.st_mode);
 
-    Summary columns;
-    summary_init(&columns);
     if (log->regular && steps > 0)
-        REQUIRE(find_rows(log, &columns, steps));
+        REQUIRE(find_rows(log, header, steps));
     if (!cut_to_size(log))
         return write_failed(log);
-    char header[ROW_SIZE];
-    summary_header(&columns, header);
-    return log->size > 0 ? OUTCOME_DONE : write_line(log, header);
-}
-
-Outcome log_append(Log *log, rubble_sim *sim)
-{
-    Summary summary;
-    char row[ROW_SIZE];
-    if (outcome_of(sim, summary_take(sim, &summary)))
-        return abandon(log, OUTCOME_FAILED);
-    summary_row(&summary, row);
-    log->rows++;
-    return write_line(log, row);
+    return log->size > 0 ? OUTCOME_DONE : log_append(log, header);
 }
 
 Outcome log_sync(Log *log)

@@ -1,4 +1,4 @@
-// The measures over time, as a CSV file that holds whole rows only.
+// A CSV file that grows with a run, and holds whole rows only.
 #ifndef CLI_LOG_H
 #define CLI_LOG_H
 
@@ -9,17 +9,19 @@
 
 typedef struct {
     bool open;
-    bool regular; // a pipe or a terminal takes rows, but cannot give any back
+    bool regular;   // a pipe or a terminal takes rows, but cannot give any back
+    bool continued; // it had rows that were kept
     int descriptor;
     off_t size;
-    size_t rows;
     char path[PATH_MAX];
 } Log;
 
-// If `steps` is above 0, an existing log keeps its whole rows from before that step.
+// `header` is a line of column names, of which the second is "steps". If `steps` is above 0, an
+// existing log keeps its whole rows from before that step.
 // Each of these reports its own failure, and closes the log.
-Outcome log_open(Log *log, const char *path, int64_t steps);
-Outcome log_append(Log *log, rubble_sim *sim);
+Outcome log_open(Log *log, const char *path, const char *header, int64_t steps);
+// Adds all of these lines or none.
+Outcome log_append(Log *log, const char *lines);
 // Puts the rows on the disk.
 Outcome log_sync(Log *log);
 Outcome log_close(Log *log);

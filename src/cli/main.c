@@ -8,26 +8,16 @@
 #include "cli/catalogue.h"
 #include "cli/message.h"
 #include "cli/play.h"
+#include "cli/setup.h"
 #include "cli/signals.h"
-
-static Outcome set_scene(const Options *options, rubble_sim *sim)
-{
-    REQUIRE(outcome_of(sim, rubble_load(sim, options->scene ? options->scene : "asteroid")));
-    for (size_t a = 0; a < options->assignment_count; a++) {
-        const Assignment *assignment = &options->assignments[a];
-        REQUIRE(outcome_of(sim, rubble_set(sim, assignment->key, assignment->value)));
-    }
-    return OUTCOME_DONE;
-}
+#include "cli/sweep/sweep.h"
 
 static Outcome act_on_scene(const Options *options)
 {
-    rubble_sim *sim = rubble_create();
-    if (!sim)
-        return FAILURE("there is no memory to start");
-    Outcome outcome = set_scene(options, sim);
+    rubble_sim *sim;
+    Outcome outcome = setup_scene(options, &sim);
     if (outcome == OUTCOME_DONE && options->action == ACTION_PARAMS)
-        print_params(sim);
+        (options->markdown ? print_params_page : print_params)(sim);
     else if (outcome == OUTCOME_DONE)
         outcome = play(options, &sim);
     rubble_destroy(sim);
@@ -46,6 +36,8 @@ static Outcome act(const Options *options)
     case ACTION_SCENES:
         print_scenes();
         return OUTCOME_DONE;
+    case ACTION_SWEEP:
+        return sweep(options);
     default:
         return act_on_scene(options);
     }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 static bool line_is_shown;
+static Complaints said;
 
 void show_passing_line(const char *text)
 {
@@ -16,7 +17,7 @@ void show_passing_line(const char *text)
 
 void say(const char *format, ...)
 {
-    char text[8192];
+    char text[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -26,12 +27,27 @@ void say(const char *format, ...)
         if ((unsigned char)*c < ' ')
             *c = '?';
     fprintf(stderr, "%srubble: %s\n", line_is_shown ? "\033[K" : "", text);
+    if (strncmp(text, "warning: ", strlen("warning: ")) == 0)
+        said.warned = true;
+    else if (!*said.error)
+        memcpy(said.error, text, strlen(text) + 1);
+}
+
+const Complaints *complaints(void)
+{
+    return &said;
+}
+
+void forget_complaints(void)
+{
+    said = (Complaints){0};
 }
 
 Outcome outcome_of(const rubble_sim *sim, rubble_status status)
 {
     if (status == RUBBLE_OK)
         return OUTCOME_DONE;
+    said.blew_up |= status == RUBBLE_UNSTABLE && !*said.error;
     say("%s", rubble_error(sim));
     return status == RUBBLE_BAD_INPUT ? OUTCOME_BAD_INPUT : OUTCOME_FAILED;
 }

@@ -4,6 +4,8 @@
 
 #include "viewer/viewer.h"
 
+enum { MESSAGE_SIZE = 8192 };
+
 #define REQUIRE(call)                 \
     do {                              \
         Outcome required = (call);    \
@@ -13,6 +15,7 @@
 
 #define REFUSE(...) (say(__VA_ARGS__), OUTCOME_BAD_INPUT)
 #define FAILURE(...) (say(__VA_ARGS__), OUTCOME_FAILED)
+#define NO_MEMORY() FAILURE("there is too little memory; close other programs, or ask for less")
 
 // Prints one line that starts with "rubble: ".
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
@@ -21,6 +24,17 @@ Outcome outcome_of(const rubble_sim *sim, rubble_status status);
 // Says why `path` could not be written, from errno.
 void say_cannot_write(const char *path);
 void say_warnings(rubble_sim *sim);
+
+// What has been said so far, for a case of a sweep to report.
+typedef struct {
+    char error[MESSAGE_SIZE]; // the first, or ""
+    bool blew_up;             // that error was a blow-up
+    bool warned;
+} Complaints;
+
+const Complaints *complaints(void);
+void forget_complaints(void);
+
 // Shows a line that the next line or message replaces. "" takes it away.
 void show_passing_line(const char *text);
 

@@ -6,10 +6,18 @@
 #include <unistd.h>
 
 #include "cli/message.h"
+#include "cli/paths.h"
 #include "cli/typing.h"
 
 #define MOST_STEPS 1e15
 enum { MOST_FPS = 240, LONGEST_VIDEO_HOURS = 24 };
+
+typedef enum {
+    ANY_USE,
+    SHAPING, // it decides what a run writes, and is not a key
+    FOR_SWEEP,
+    FOR_PARAMS
+} Role;
 
 typedef struct Option Option;
 typedef Outcome Taker(const Option *option, char *value, Options *options);
@@ -17,8 +25,9 @@ typedef Outcome Taker(const Option *option, char *value, Options *options);
 struct Option {
     const char *name, *value; // `value` is NULL for a switch
     Taker *take;
-    const char *help; // for a key's short form, the key
     size_t offset;
+    Role role;
+    const char *help; // for a key's short form, the key
 };
 
 static void *member(const Option *option, Options *options)
@@ -32,12 +41,19 @@ static Outcome take_text(const Option *option, char *value, Options *options)
     return OUTCOME_DONE;
 }
 
-static Outcome take_path(const Option *option, char *value, Options *options)
+static Outcome take_once(const Option *option, char *value, Options *options)
 {
     const char *earlier = *(const char **)member(option, options);
     if (earlier)
         return REFUSE("%s is given twice (%s and %s); keep one", option->name, earlier, value);
     return take_text(option, value, options);
+}
+
+static Outcome take_ids(const Option *option, char *value, Options *options)
+{
+    if (!paths_list_is_valid(value))
+        return REFUSE("%s needs grain ids such as 3,7,10..12, not \"%s\"", option->name, value);
+    return take_once(option, value, options);
 }
 
 static Outcome take_save(const Option *option, char *value, Options *options)
@@ -47,9 +63,22 @@ static Outcome take_save(const Option *option, char *value, Options *options)
     return OUTCOME_DONE;
 }
 
+static void add(Assignments *list, const char *key, const char *value)
+{
+    list->at[list->count++] = (Assignment){key, value};
+}
+
+static void add_by_name(Assignments *list, const char *key, const char *value)
+{
+    size_t place = list->count++;
+    for (; place > 0 && strcmp(list->at[place - 1].key, key) > 0; place--)
+        list->at[place] = list->at[place - 1];
+    list->at[place] = (Assignment){key, value};
+}
+
 static Outcome take_key(const Option *option, char *value, Options *options)
 {
-    options->assignments[options->assignment_count++] = (Assignment){option->help, value};
+    add(&options->settings, option->help, value);
     return OUTCOME_DONE;
 }
 
@@ -57,10 +86,10 @@ static Outcome take_assignment(const Option *option, char *value, Options *optio
 {
     char *equals = strchr(value, '=');
     if (!equals || equals == value)
-        return REFUSE("%s needs KEY=VALUE, such as contact.k=2e4, not \"%s\"", option->name, value);
+        return REFUSE("%s needs %s, such as contact.k=2e4, not \"%s\"", option->name, option->value,
+                      value);
     *equals = '\0';
-    options->assignments[options->assignment_count++] =
-        (Assignment){strip_spaces(value), strip_spaces(equals + 1)};
+    add(member(option, options), strip_spaces(value), strip_spaces(equals + 1));
     return OUTCOME_DONE;
 }
 
@@ -72,14 +101,24 @@ static Outcome take_steps(const Option *option, char *value, Options *options)
                   value);
 }
 
+static Outcome take_count(const Option *option, const char *value, int most, Options *options)
+{
+    int64_t count;
+    if (!read_whole(value, 1, most, &count))
+        return REFUSE("%s needs a whole number from 1 to %d, not \"%s\"", option->name, most,
+                      value);
+    *(int *)member(option, options) = (int)count;
+    return OUTCOME_DONE;
+}
+
 static Outcome take_fps(const Option *option, char *value, Options *options)
 {
-    int64_t fps;
-    if (!read_whole(value, 1, MOST_FPS, &fps))
-        return REFUSE("%s needs a whole number from 1 to %d, not \"%s\"", option->name, MOST_FPS,
-                      value);
-    options->picture.fps = (int)fps;
-    return OUTCOME_DONE;
+    return take_count(option, value, MOST_FPS, options);
+}
+
+static Outcome take_jobs(const Option *option, char *value, Options *options)
+{
+    return take_count(option, value, MOST_JOBS, options);
 }
 
 static Outcome take_seconds(const Option *option, char *value, Options *options)
@@ -114,10 +153,10 @@ static Outcome take_size(const Option *option, char *value, Options *options)
     return OUTCOME_DONE;
 }
 
-static Outcome take_json(const Option *option, char *value, Options *options)
+static Outcome take_switch(const Option *option, char *value, Options *options)
 {
-    (void)option, (void)value;
-    options->json = true;
+    (void)value;
+    *(bool *)member(option, options) = true;
     return OUTCOME_DONE;
 }
 
@@ -131,44 +170,61 @@ static Outcome take_question(const Option *option, char *value, Options *options
 #define AT(name) offsetof(Options, name)
 
 static const Option table[] = {
-    {"--set", "KEY=VALUE", take_assignment, "Any key of `rubble params`. Repeatable.", 0},
-    {"-n", "COUNT", take_key, "grains.count", 0},
-    {"--k", "K", take_key, "contact.k", 0},
-    {"--gamma", "GAMMA", take_key, "contact.gamma", 0},
-    {"--dt", "TIME", take_key, "time.dt", 0},
-    {"--integrator", "verlet|rk4", take_key, "time.integrator", 0},
-    {"--dim", "2|3", take_key, "world.dim", 0},
-    {"--seed", "N", take_key, "world.seed", 0},
-    {"--threads", "N", take_key, "world.threads", 0},
-    {"--steps", "N", take_steps, "Stop after N more steps.", 0},
-    {"--until", "TIME", take_text, "Stop at the step nearest this simulated time.", AT(until)},
-    {"--save", "FILE", take_save, "The last state: .csv .xyz .dump .vtp .rubble .ini .clumps.csv",
-     0},
-    {"--log", "FILE.csv", take_path, "The measures over time.", AT(log)},
-    {"--log-every", "TIME", take_text, "Simulated time between rows.", AT(log_every)},
-    {"--trajectory", "FILE", take_path, "States over time: .xyz .dump .pvd", AT(trajectory)},
-    {"--trajectory-every", "TIME", take_text, "Simulated time between states.",
-     AT(trajectory_every)},
-    {"--checkpoint", "FILE.rubble", take_path, "Checkpoints to resume from.", AT(checkpoint)},
-    {"--checkpoint-every", "SECONDS", take_seconds, "Real time between checkpoints.",
-     AT(checkpoint_every)},
-    {"--record", "FILE", take_path, "A video: .mp4 .webm .gif", AT(picture.record)},
-    {"--size", "WxH", take_size, "Pixels of the window, video and screenshot.", 0},
-    {"--fps", "N", take_fps, "Frames a second of the video.", 0},
-    {"--duration", "SECONDS", take_duration, "Fit the run into a video this long.",
-     AT(picture.duration)},
-    {"--screenshot", "FILE.png", take_path, "The last frame.", AT(picture.screenshot)},
-    {"--json", NULL, take_json, "Print the summary as one JSON object.", 0},
-    {"--help", NULL, take_question, "Print this.", 0},
-    {"--version", NULL, take_question, "Print the version.", 0},
+    {"--set", "KEY=VALUE", take_assignment, AT(settings), ANY_USE,
+     "Any key of `rubble params`. Repeatable."},
+    {"-n", "COUNT", take_key, 0, ANY_USE, "grains.count"},
+    {"--k", "K", take_key, 0, ANY_USE, "contact.k"},
+    {"--gamma", "GAMMA", take_key, 0, ANY_USE, "contact.gamma"},
+    {"--dt", "TIME", take_key, 0, ANY_USE, "time.dt"},
+    {"--integrator", "verlet|rk4", take_key, 0, ANY_USE, "time.integrator"},
+    {"--dim", "2|3", take_key, 0, ANY_USE, "world.dim"},
+    {"--seed", "N", take_key, 0, ANY_USE, "world.seed"},
+    {"--threads", "N", take_key, 0, ANY_USE, "world.threads"},
+    {"--steps", "N", take_steps, 0, SHAPING, "Stop after N more steps."},
+    {"--until", "TIME", take_text, AT(until), SHAPING,
+     "Stop at the step nearest this simulated time."},
+    {"--save", "FILE", take_save, 0, SHAPING,
+     "The last state: .csv .xyz .dump .vtp .rubble .ini .clumps.csv"},
+    {"--log", "FILE.csv", take_once, AT(series[SERIES_LOG].path), SHAPING,
+     "The measures over time."},
+    {"--log-every", "TIME", take_text, AT(series[SERIES_LOG].every), SHAPING,
+     "Simulated time between rows."},
+    {"--trajectory", "FILE", take_once, AT(series[SERIES_TRAJECTORY].path), SHAPING,
+     "States over time: .xyz .dump .pvd"},
+    {"--trajectory-every", "TIME", take_text, AT(series[SERIES_TRAJECTORY].every), SHAPING,
+     "Simulated time between states."},
+    {"--paths", "FILE.csv", take_once, AT(series[SERIES_PATHS].path), SHAPING,
+     "Chosen grains' places and velocities over time."},
+    {"--paths-of", "IDS", take_ids, AT(series[SERIES_PATHS].ids), SHAPING,
+     "Which grains, as in 3,7,10..12."},
+    {"--paths-every", "TIME", take_text, AT(series[SERIES_PATHS].every), SHAPING,
+     "Simulated time between a grain's rows."},
+    {"--checkpoint", "FILE.rubble", take_once, AT(checkpoint), SHAPING,
+     "Checkpoints to resume from."},
+    {"--checkpoint-every", "SECONDS", take_seconds, AT(checkpoint_every), ANY_USE,
+     "Real time between checkpoints."},
+    {"--record", "FILE", take_once, AT(picture.record), SHAPING, "A video: .mp4 .webm .gif"},
+    {"--size", "WxH", take_size, 0, SHAPING, "Pixels of the window, video and screenshot."},
+    {"--fps", "N", take_fps, AT(picture.fps), SHAPING, "Frames a second of the video."},
+    {"--duration", "SECONDS", take_duration, AT(picture.duration), SHAPING,
+     "Fit the run into a video this long."},
+    {"--screenshot", "FILE.png", take_once, AT(picture.screenshot), SHAPING, "The last frame."},
+    {"--json", NULL, take_switch, AT(json), ANY_USE, "Print the summary as one JSON object."},
+    {"--vary", "KEY=VALUES", take_assignment, AT(varied), FOR_SWEEP,
+     "A sweep's values: A,B,C or 1..20 or 0..1:0.25. Repeatable."},
+    {"--out", "DIR", take_once, AT(out), FOR_SWEEP,
+     "A sweep's folder. Run again, it does what is missing."},
+    {"--jobs", "N", take_jobs, AT(jobs), FOR_SWEEP, "How many cases of a sweep run at once."},
+    {"--markdown", NULL, take_switch, AT(markdown), FOR_PARAMS,
+     "Print `rubble params` as a page of tables."},
+    {"--help", NULL, take_question, 0, ANY_USE, "Print this."},
+    {"--version", NULL, take_question, 0, ANY_USE, "Print the version."},
     {0},
 };
 
 static const char *const commands[] = {
-    [ACTION_RUN] = "run",
-    [ACTION_SCENES] = "scenes",
-    [ACTION_PARAMS] = "params",
-    [ACTION_HELP] = "help",
+    [ACTION_RUN] = "run",       [ACTION_SWEEP] = "sweep", [ACTION_SCENES] = "scenes",
+    [ACTION_PARAMS] = "params", [ACTION_HELP] = "help",
 };
 
 static const Option *find_option(const char *name)
@@ -203,7 +259,7 @@ static Outcome unknown_option(const char *name)
 }
 
 // Takes the option at `*next` with its value, and moves past them.
-static Outcome take_option(char ***next, Options *options)
+static Outcome take_option(char ***next, bool *given, Options *options)
 {
     char *name = *(*next)++, *value = strchr(name, '=');
     if (name[1] == 'n' && name[2] >= '0' && name[2] <= '9')
@@ -219,6 +275,9 @@ static Outcome take_option(char ***next, Options *options)
         value = *(*next)++;
     if (option->value && (!value || !*value))
         return REFUSE("%s needs a value, as in %s %s", name, name, option->value);
+    if (option->role == SHAPING)
+        add_by_name(&options->shape, option->name, value);
+    given[option - table] = true;
     return option->take(option, value, options);
 }
 
@@ -249,16 +308,38 @@ static Outcome take_word(const char *word, Options *options)
     return take_scene(word, options);
 }
 
+static Outcome check_company(const Options *options, const bool *given)
+{
+    for (const Option *option = table; option->name; option++) {
+        Action needed = option->role == FOR_SWEEP ? ACTION_SWEEP : ACTION_PARAMS;
+        if (given[option - table] && option->role >= FOR_SWEEP && options->action != needed)
+            return REFUSE("%s is for `rubble %s`; use that command, or leave the option out",
+                          option->name, commands[needed]);
+    }
+    if (options->series[SERIES_PATHS].path && !options->series[SERIES_PATHS].ids)
+        return REFUSE("--paths needs to know which grains, as in --paths-of 3,7,10..12");
+    if (options->action == ACTION_SWEEP && options->varied.count == 0)
+        return REFUSE("a sweep needs a key to vary, as in --vary world.seed=1..20");
+    if (options->action == ACTION_SWEEP && !options->out)
+        return REFUSE("a sweep needs a folder for its results, as in --out seeds");
+    return OUTCOME_DONE;
+}
+
 static void warn_of_idle_options(const Options *options)
 {
     const PictureOptions *picture = &options->picture;
-    bool unseen = options->action == ACTION_RUN;
+    bool unseen = options->action != ACTION_WINDOW;
+    const SeriesOptions *log = &options->series[SERIES_LOG],
+                        *paths = &options->series[SERIES_PATHS];
+    const SeriesOptions *trajectory = &options->series[SERIES_TRAJECTORY];
     const struct {
         bool idle;
         const char *name, *needs;
     } pairs[] = {
-        {options->log_every && !options->log, "--log-every", "--log"},
-        {options->trajectory_every && !options->trajectory, "--trajectory-every", "--trajectory"},
+        {log->every && !log->path, "--log-every", "--log"},
+        {trajectory->every && !trajectory->path, "--trajectory-every", "--trajectory"},
+        {paths->ids && !paths->path, "--paths-of", "--paths"},
+        {paths->every && !paths->path, "--paths-every", "--paths"},
         {options->checkpoint_every > 0 && !options->checkpoint, "--checkpoint-every",
          "--checkpoint"},
         {picture->duration > 0 && !picture->record, "--duration", "--record"},
@@ -273,33 +354,52 @@ static void warn_of_idle_options(const Options *options)
 
 Outcome options_read(char **arguments, size_t count, Options *options)
 {
-    *options = (Options){.assignments = calloc(count + 1, sizeof(Assignment)),
+    *options = (Options){.settings.at = calloc(count + 1, sizeof(Assignment)),
+                         .varied.at = calloc(count + 1, sizeof(Assignment)),
+                         .shape.at = calloc(count + 1, sizeof(Assignment)),
                          .saves = calloc(count + 1, sizeof(const char *)),
                          .steps = -1};
-    if (!options->assignments || !options->saves)
-        return FAILURE("there is no memory to start");
-    bool only_scenes = false;
+    if (!options->settings.at || !options->varied.at || !options->shape.at || !options->saves)
+        return NO_MEMORY();
+    bool only_scenes = false, given[sizeof table / sizeof *table] = {0};
     for (char **next = arguments; *next && options->action < ACTION_HELP;) {
         if (only_scenes)
             REQUIRE(take_scene(*next++, options));
         else if (strcmp(*next, "--") == 0)
             only_scenes = true, next++;
         else if (**next == '-')
-            REQUIRE(take_option(&next, options));
+            REQUIRE(take_option(&next, given, options));
         else
             REQUIRE(take_word(*next++, options));
     }
     if (options->action == ACTION_SCENES && count > 1)
         return REFUSE("`rubble scenes` takes no arguments");
-    if (options->action < ACTION_HELP)
-        warn_of_idle_options(options);
+    if (options->action >= ACTION_HELP)
+        return OUTCOME_DONE;
+    REQUIRE(check_company(options, given));
+    warn_of_idle_options(options);
     return OUTCOME_DONE;
 }
 
 void options_free(Options *options)
 {
-    free(options->assignments);
+    free(options->settings.at);
+    free(options->varied.at);
+    free(options->shape.at);
     free((void *)options->saves);
+}
+
+const char *const *options_output(const Options *options, size_t index)
+{
+    if (index < SERIES_COUNT)
+        return &options->series[index].path;
+    const char *const *const others[] = {&options->checkpoint, &options->picture.record,
+                                         &options->picture.screenshot};
+    index -= SERIES_COUNT;
+    if (index < sizeof others / sizeof *others)
+        return others[index];
+    index -= sizeof others / sizeof *others;
+    return index < options->save_count ? &options->saves[index] : NULL;
 }
 
 void options_print_help(void)
@@ -308,6 +408,7 @@ void options_print_help(void)
          "Usage:\n"
          "  rubble [SCENE] [OPTIONS]        Open the window. H there lists the keys.\n"
          "  rubble run [SCENE] [OPTIONS]    Run with no window.\n"
+         "  rubble sweep [SCENE] [OPTIONS]  Run every case of --vary, into the folder --out.\n"
          "  rubble scenes                   List the built-in scenes.\n"
          "  rubble params                   List every key of a scene.\n\n"
          "SCENE is a built-in name (asteroid by default), a scene file (.ini), a grain\n"
@@ -319,6 +420,6 @@ void options_print_help(void)
                option->help, option->take == take_key ? "." : "");
     puts("\nA bare number is in the scene's units: tonnes, metres and hours by default.\n"
          "It may carry a unit, as in --until \"90 min\".\n\n"
-         "Exit status: 0 done, 1 the run or a write failed, 2 bad usage or input,\n"
+         "Exit status: 0 done, 1 the run, a case or a write failed, 2 bad usage or input,\n"
          "128 + N after signal N.");
 }

@@ -1,13 +1,17 @@
 #include "cli/play.h"
 
+#include <stdio.h>
+
 #include "cli/gauges.h"
 #include "cli/message.h"
 #include "cli/progress.h"
+#include "cli/run.h"
 #include "cli/signals.h"
 #include "cli/summary.h"
 
 static const double TRUSTED_ENERGY_ERROR = 0.1;
-enum { GRAIN_STEPS_BETWEEN_DRAWS = 10000 };
+// The time left is judged from the recent pace, which changes as grains gather.
+enum { GRAIN_STEPS_BETWEEN_DRAWS = 10000, PACE_SECONDS = 10 };
 
 static Outcome print_summary(const Options *options, rubble_sim *sim)
 {
@@ -37,16 +41,30 @@ static Outcome conclude(const Run *run, rubble_sim *sim, bool failed)
     if (signal_caught())
         say("stopped by signal %d at t = %g (step %lld)", signal_caught(), gauge(sim, "time"),
             (long long)steps_taken(sim));
-    REQUIRE(print_summary(run->options, sim));
+    if (!run->options->in_sweep)
+        REQUIRE(print_summary(run->options, sim));
     if (failed)
         return OUTCOME_FAILED;
     warn_of_energy_error(sim);
     return run->failed ? OUTCOME_FAILED : OUTCOME_DONE;
 }
 
+static void show_progress(Progress *progress, const Run *run, rubble_sim *sim, double first_time,
+                          double first_step)
+{
+    double time = gauge(sim, "time"), share = (time - first_time) / (run->end_time - first_time);
+    if (run->end_steps >= 0)
+        share =
+            fmax(share, (gauge(sim, "steps") - first_step) / ((double)run->end_steps - first_step));
+    char note[64];
+    snprintf(note, sizeof note, "t = %.4g %s", time, rubble_measure_unit(sim, "time"));
+    progress_draw(progress, fmax(0, fmin(share, 1)), note);
+}
+
 static rubble_status run_to_end(Run *run, rubble_sim *sim, Film *film)
 {
-    Progress progress = progress_start(sim);
+    Progress progress = progress_start(PACE_SECONDS);
+    double first_time = gauge(sim, "time"), first_step = gauge(sim, "steps");
     rubble_status status = RUBBLE_OK;
     while (status == RUBBLE_OK && !signal_caught()) {
         if (film)
@@ -57,7 +75,8 @@ static rubble_status run_to_end(Run *run, rubble_sim *sim, Film *film)
                              1 + GRAIN_STEPS_BETWEEN_DRAWS / (int64_t)rubble_count(sim));
         say_warnings(sim);
         outcome_of(sim, status);
-        progress_update(&progress, run, sim);
+        if (progress_is_due(&progress))
+            show_progress(&progress, run, sim, first_time, first_step);
     }
     show_passing_line("");
     return status;

@@ -9,29 +9,18 @@
 #include "cli/gauges.h"
 #include "cli/message.h"
 
-static const double DRAW_SECONDS = 0.1, PACE_SECONDS = 10;
+static const double DRAW_SECONDS = 0.1;
 static const char FULL_BAR[] = "==============================";
 
-Progress progress_start(rubble_sim *sim)
+Progress progress_start(double pace_seconds)
 {
     const char *terminal = getenv("TERM");
     double now = real_seconds();
     return (Progress){.wanted = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb")),
-                      .first_time = gauge(sim, "time"),
-                      .first_step = gauge(sim, "steps"),
+                      .pace_seconds = pace_seconds,
                       .next_draw = now + DRAW_SECONDS,
                       .older = {now, 0},
                       .newer = {now, 0}};
-}
-
-static double share_done(const Progress *progress, const Run *run, rubble_sim *sim)
-{
-    double share =
-        (gauge(sim, "time") - progress->first_time) / (run->end_time - progress->first_time);
-    if (run->end_steps >= 0)
-        share = fmax(share, (gauge(sim, "steps") - progress->first_step) /
-                                ((double)run->end_steps - progress->first_step));
-    return fmax(0, fmin(share, 1));
 }
 
 static void write_duration(double seconds, char *text, size_t size)
@@ -54,14 +43,16 @@ static int terminal_columns(void)
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-void progress_update(Progress *progress, const Run *run, rubble_sim *sim)
+bool progress_is_due(const Progress *progress)
 {
-    double now = progress->wanted ? real_seconds() : 0;
-    if (now < progress->next_draw)
-        return;
+    return progress->wanted && real_seconds() >= progress->next_draw;
+}
+
+void progress_draw(Progress *progress, double share, const char *note)
+{
+    double now = real_seconds();
     progress->next_draw = now + DRAW_SECONDS;
-    double share = share_done(progress, run, sim);
-    if (now > progress->newer.seconds + PACE_SECONDS) {
+    if (now > progress->newer.seconds + progress->pace_seconds) {
         progress->older = progress->newer;
         progress->newer.seconds = now;
         progress->newer.share = share;
@@ -70,10 +61,8 @@ void progress_update(Progress *progress, const Run *run, rubble_sim *sim)
     write_duration((1 - share) * (now - progress->older.seconds) / (share - progress->older.share),
                    left, sizeof left);
     int columns = terminal_columns(), width = columns < 80 ? columns / 4 : (int)strlen(FULL_BAR);
-    double time = gauge(sim, "time");
-    snprintf(line, sizeof line, "[%-*.*s] %3.0f%%  %s left  t = %.4g %s", width,
-             (int)(share * width), FULL_BAR, floor(100 * share), left, time,
-             rubble_key_info(sim, "time.dt", "unit"));
+    snprintf(line, sizeof line, "[%-*.*s] %3.0f%%  %s left  %s", width, (int)(share * width),
+             FULL_BAR, floor(100 * share), left, note);
     // A line that wraps could not be replaced.
     if (columns <= (int)sizeof line)
         line[columns - 1] = '\0';

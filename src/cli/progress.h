@@ -2,19 +2,21 @@
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include "cli/run.h"
+#include <stdbool.h>
 
 typedef struct {
     bool wanted;
-    double first_time, first_step;
     double next_draw;
-    // The pace is taken since the older of two marks, since it changes as grains gather.
+    // The pace is taken since the older of two marks, which are `pace_seconds` apart.
+    double pace_seconds;
     struct {
         double seconds, share;
     } older, newer;
 } Progress;
 
-Progress progress_start(rubble_sim *sim);
-void progress_update(Progress *progress, const Run *run, rubble_sim *sim);
+Progress progress_start(double pace_seconds);
+bool progress_is_due(const Progress *progress);
+// `share` is of the work since the start. `note` ends the line.
+void progress_draw(Progress *progress, double share, const char *note);
 
 #endif

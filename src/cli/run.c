@@ -1,15 +1,26 @@
 #include "cli/run.h"
 
+#include <stdio.h>
+
 #include "cli/cadence.h"
 #include "cli/destinations.h"
 #include "cli/gauges.h"
 #include "cli/message.h"
+#include "cli/paths.h"
 #include "cli/saving.h"
 #include "cli/signals.h"
 
-enum { LOG_ROWS = 200, TRAJECTORY_FRAMES = 50, CHECKPOINT_SECONDS = 60 };
+enum { CHECKPOINT_SECONDS = 60 };
 // Between looks for a signal. Many grains get one step, and a few enough to hide the look's cost.
 enum { GRAIN_STEPS_A_SLICE = 2048 };
+#define VERY_MANY_STEPS 1e9
+
+static const struct {
+    const char *interval_option;
+    double least_entries; // by default
+} series_kinds[SERIES_COUNT] = {[SERIES_LOG] = {"--log-every", 200},
+                                [SERIES_TRAJECTORY] = {"--trajectory-every", 50},
+                                [SERIES_PATHS] = {"--paths-every", 200}};
 
 static Outcome read_time(rubble_sim *sim, const char *option, const char *text, bool zero_allowed,
                          double *time)
@@ -23,8 +34,6 @@ static Outcome read_time(rubble_sim *sim, const char *option, const char *text, 
     return REFUSE("%s needs a time %s, not \"%s\"", option, zero_allowed ? "from 0 up" : "above 0",
                   text);
 }
-
-#define VERY_MANY_STEPS 1e9
 
 static double scene_end(rubble_sim *sim)
 {
@@ -57,10 +66,10 @@ static void choose_intervals(Run *run, rubble_sim *sim)
         span = fmin(span, gauge(sim, "time") + (double)options->steps * gauge(sim, "dt"));
     if (isinf(span))
         span = scene_end(sim);
-    if (!options->log_every)
-        run->series[SERIES_LOG].interval = cadence_round_interval(span, LOG_ROWS);
-    if (!options->trajectory_every)
-        run->series[SERIES_TRAJECTORY].interval = cadence_round_interval(span, TRAJECTORY_FRAMES);
+    for (Series *series = run->series; series < run->series + SERIES_COUNT; series++)
+        if (!series->asked->every)
+            series->interval =
+                cadence_round_interval(span, series_kinds[series->kind].least_entries);
 }
 
 static void plan_checkpoint(Run *run)
@@ -69,29 +78,53 @@ static void plan_checkpoint(Run *run)
     run->checkpoint_due = real_seconds() + (every > 0 ? every : CHECKPOINT_SECONDS);
 }
 
-Outcome run_prepare(Run *run, const Options *options, rubble_sim *sim)
+static Outcome read_options(Run *run, const Options *options, rubble_sim *sim)
 {
     *run = (Run){.options = options, .end_time = INFINITY, .resumed = rubble_started(sim)};
-    Series *log = &run->series[SERIES_LOG], *trajectory = &run->series[SERIES_TRAJECTORY];
-    *log = (Series){.kind = SERIES_LOG, .asked_path = options->log};
-    *trajectory = (Series){.kind = SERIES_TRAJECTORY, .asked_path = options->trajectory};
     REQUIRE(read_time(sim, "--until", options->until, true, &run->end_time));
-    REQUIRE(read_time(sim, "--log-every", options->log_every, false, &log->interval));
-    REQUIRE(read_time(sim, "--trajectory-every", options->trajectory_every, false,
-                      &trajectory->interval));
+    for (SeriesKind kind = 0; kind < SERIES_COUNT; kind++) {
+        Series *series = &run->series[kind];
+        *series = (Series){.kind = kind, .asked = &options->series[kind]};
+        REQUIRE(read_time(sim, series_kinds[kind].interval_option, series->asked->every, false,
+                          &series->interval));
+    }
+    return destinations_check_formats(options, sim);
+}
+
+Outcome run_check(const Options *options, rubble_sim *sim)
+{
+    Run run;
+    return read_options(&run, options, sim);
+}
+
+// A scene that the window opens later may lack a chosen grain, and must still run.
+static Outcome check_chosen_grains(const Run *run, rubble_sim *sim, bool strictly)
+{
+    const SeriesOptions *paths = &run->options->series[SERIES_PATHS];
+    int64_t absent = -1;
+    if (paths->path)
+        REQUIRE(paths_find_absent(paths->ids, sim, &absent));
+    if (absent >= 0 && strictly)
+        return REFUSE("--paths-of: none of the %zu grains has the id %lld; "
+                      "`--steps 0 --save FILE.csv` lists the ids",
+                      rubble_count(sim), (long long)absent);
+    if (absent >= 0)
+        say("warning: the new run has no grain %lld, so its path is left out", (long long)absent);
+    return OUTCOME_DONE;
+}
+
+Outcome run_prepare(Run *run, const Options *options, rubble_sim *sim)
+{
+    REQUIRE(read_options(run, options, sim));
     REQUIRE(destinations_check(options, sim));
     if (!run->resumed)
         REQUIRE(outcome_of(sim, rubble_start(sim)));
+    REQUIRE(check_chosen_grains(run, sim, true));
     choose_end(run, sim);
     choose_intervals(run, sim);
     run->handle = (uintptr_t)sim;
     run->steps = -1;
     return OUTCOME_DONE;
-}
-
-bool run_begun(const Run *run)
-{
-    return run->steps >= 0;
 }
 
 static void note(Run *run, Outcome outcome)
@@ -101,14 +134,16 @@ static void note(Run *run, Outcome outcome)
 
 Outcome run_begin(Run *run, rubble_sim *sim)
 {
-    if (run_begun(run))
+    if (run->steps >= 0)
         return OUTCOME_DONE;
     run->handle = (uintptr_t)sim;
     run->steps = steps_taken(sim);
     plan_checkpoint(run);
     for (Series *series = run->series; series < run->series + SERIES_COUNT; series++) {
-        Outcome outcome =
-            series->asked_path ? series_open(series, series->asked_path, sim) : OUTCOME_DONE;
+        if (!series->asked->path)
+            continue;
+        snprintf(series->path, sizeof series->path, "%s", series->asked->path);
+        Outcome outcome = series_open(series, sim);
         note(run, outcome);
         if (outcome == OUTCOME_BAD_INPUT)
             return outcome;
@@ -136,23 +171,26 @@ static void follow_window(Run *run, rubble_sim *sim)
     bool replaced = (uintptr_t)sim != run->handle, anew = replaced || steps_taken(sim) == 0;
     if (replaced)
         choose_intervals(run, sim);
+    if (anew)
+        note(run, check_chosen_grains(run, sim, false));
     for (Series *series = run->series; series < run->series + SERIES_COUNT; series++) {
         if (!series_is_open(series))
             continue;
         note(run, series_close(series, sim));
         if (anew) {
-            destination_numbered(series->asked_path, series->path);
+            destination_numbered(series->asked->path, series->path);
             say("the new run goes to %s", series->path);
         }
-        note(run, series_open(series, series->path, sim));
+        note(run, series_open(series, sim));
     }
     run->handle = (uintptr_t)sim;
 }
 
-// The log goes to the disk first, so that it never ends before its checkpoint.
+// The logs go to the disk first, so that they never end before their checkpoint.
 static void write_checkpoint(Run *run, rubble_sim *sim)
 {
-    note(run, log_sync(&run->series[SERIES_LOG].log));
+    for (Series *series = run->series; series < run->series + SERIES_COUNT; series++)
+        note(run, log_sync(&series->log));
     note(run, save_checkpoint(run, sim));
     plan_checkpoint(run);
 }

@@ -15,20 +15,21 @@ typedef struct {
     bool failed; // a write did, and the run went on
     // Where run_advance() left off. The window can move the run, or replace it, between calls.
     uintptr_t handle;
-    int64_t steps;
+    int64_t steps; // -1 before run_begin()
 } Run;
 
+// Checks what can be checked without starting the scene or looking at the disk.
+Outcome run_check(const Options *options, rubble_sim *sim);
 // Checks the outputs and starts the scene in `sim`, unless it is a checkpoint. Creates no file.
 Outcome run_prepare(Run *run, const Options *options, rubble_sim *sim);
-// Writes the first entries of the log and trajectory. Does nothing a second time.
+// Writes the first entry of each series. Does nothing a second time.
 Outcome run_begin(Run *run, rubble_sim *sim);
-bool run_begun(const Run *run);
 bool run_ended(const Run *run, rubble_sim *sim);
 // Steps as rubble_step_until() does, but not past the end or a signal, and writes what falls due.
 rubble_status run_advance(Run *run, rubble_sim *sim, double time, int64_t max_steps);
-// Closes the log and trajectory, and writes the last state.
+// Closes each series, and writes the last state.
 void run_finish(Run *run, rubble_sim *sim);
-// Closes the log and trajectory, if they are open.
+// Closes each series that is open.
 void run_close(Run *run, rubble_sim *sim);
 
 #endif

@@ -69,7 +69,7 @@ Outcome save_last_state(const Run *run, rubble_sim *sim)
         failed |= !saved;
         kept |= saved && !destination_ends_in(path, ".ini");
     }
-    if (failed && !kept && options->steps != 0)
+    if (failed && !kept && options->steps != 0 && !options->in_sweep)
         rescue(run, sim);
     return failed ? OUTCOME_FAILED : OUTCOME_DONE;
 }

@@ -1,11 +1,14 @@
 #include "cli/series.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "cli/cadence.h"
 #include "cli/gauges.h"
 #include "cli/message.h"
+#include "cli/paths.h"
+#include "cli/summary.h"
 
 static bool holds_something(const char *path)
 {
@@ -13,18 +16,22 @@ static bool holds_something(const char *path)
     return stat(path, &file) == 0 && file.st_size > 0;
 }
 
-Outcome series_open(Series *series, const char *path, rubble_sim *sim)
+static Outcome open_file(Series *series, rubble_sim *sim)
 {
-    int64_t steps = steps_taken(sim);
-    bool continued = steps > 0 && holds_something(path);
-    if (path != series->path)
-        snprintf(series->path, sizeof series->path, "%s", path);
-    if (series->kind == SERIES_LOG) {
-        REQUIRE(log_open(&series->log, path, steps));
-        continued = series->log.rows > 0;
-    } else {
-        REQUIRE(outcome_of(sim, rubble_trajectory_open(sim, path, &series->trajectory)));
-    }
+    if (series->kind == SERIES_TRAJECTORY)
+        return outcome_of(sim, rubble_trajectory_open(sim, series->path, &series->trajectory));
+    char header[ROW_SIZE] = PATHS_HEADER;
+    if (series->kind == SERIES_LOG)
+        summary_header(header);
+    return log_open(&series->log, series->path, header, steps_taken(sim));
+}
+
+Outcome series_open(Series *series, rubble_sim *sim)
+{
+    bool continued = steps_taken(sim) > 0 && holds_something(series->path);
+    REQUIRE(open_file(series, sim));
+    if (series->log.open)
+        continued = series->log.continued;
     series->last_step = -1;
     series->next_time = cadence_next(series->interval, sim);
     return !continued || cadence_hits(series->interval, sim) ? series_write(series, sim)
@@ -46,6 +53,32 @@ Outcome series_update(Series *series, rubble_sim *sim)
     return rubble_reached(sim, series_next_time(series)) ? series_write(series, sim) : OUTCOME_DONE;
 }
 
+static Outcome append_measures(Series *series, rubble_sim *sim)
+{
+    Summary summary;
+    char row[ROW_SIZE];
+    REQUIRE(outcome_of(sim, summary_take(sim, &summary)));
+    summary_row(&summary, row);
+    return log_append(&series->log, row);
+}
+
+static Outcome append_paths(Series *series, rubble_sim *sim)
+{
+    char *lines;
+    Outcome outcome = paths_rows(series->asked->ids, sim, &lines);
+    if (outcome == OUTCOME_DONE)
+        outcome = log_append(&series->log, lines);
+    free(lines);
+    return outcome;
+}
+
+static Outcome append(Series *series, rubble_sim *sim)
+{
+    if (series->kind == SERIES_TRAJECTORY)
+        return outcome_of(sim, rubble_trajectory_append(sim, series->trajectory));
+    return series->kind == SERIES_LOG ? append_measures(series, sim) : append_paths(series, sim);
+}
+
 Outcome series_write(Series *series, rubble_sim *sim)
 {
     if (!series_is_open(series))
@@ -54,18 +87,18 @@ Outcome series_write(Series *series, rubble_sim *sim)
     if (steps_taken(sim) <= series->last_step)
         return OUTCOME_DONE;
     series->last_step = steps_taken(sim);
-    if (series->kind == SERIES_LOG)
-        return log_append(&series->log, sim);
-    if (!outcome_of(sim, rubble_trajectory_append(sim, series->trajectory)))
+    if (append(series, sim) == OUTCOME_DONE)
         return OUTCOME_DONE;
+    // One message is enough.
     rubble_trajectory_close(sim, series->trajectory);
     series->trajectory = NULL;
+    log_close(&series->log);
     return OUTCOME_FAILED;
 }
 
 Outcome series_close(Series *series, rubble_sim *sim)
 {
-    if (series->kind == SERIES_LOG)
+    if (series->kind != SERIES_TRAJECTORY)
         return log_close(&series->log);
     rubble_status status = rubble_trajectory_close(sim, series->trajectory);
     series->trajectory = NULL;

@@ -1,27 +1,26 @@
-// The outputs that grow with a run: the log and the trajectory.
+// The outputs that grow with a run: the log, the trajectory and the paths.
 #ifndef CLI_SERIES_H
 #define CLI_SERIES_H
 
 #include "cli/log.h"
-
-typedef enum { SERIES_LOG, SERIES_TRAJECTORY, SERIES_COUNT } SeriesKind;
+#include "cli/options.h"
 
 typedef struct {
     SeriesKind kind;
-    const char *asked_path; // NULL if the series is not wanted
+    const SeriesOptions *asked;
     double interval;
     char path[PATH_MAX];
     double next_time;
     int64_t last_step; // of the last entry, or -1
-    Log log;
+    Log log;           // of the measures or the paths
     rubble_trajectory *trajectory;
 } Series;
 
 // These report their own failures. A series that has failed is closed, and they do nothing to it.
 
-// Opens `path`, dropping any entries from the present step on, and writes the present state if it
+// Opens its path, dropping any entries from the present step on, and writes the present state if it
 // is due or there is nothing before it.
-Outcome series_open(Series *series, const char *path, rubble_sim *sim);
+Outcome series_open(Series *series, rubble_sim *sim);
 bool series_is_open(const Series *series);
 // Stepping must pause at this time or, if it is reached already, after one step.
 double series_next_time(const Series *series);

@@ -16,9 +16,9 @@ static void on_signal(int number)
     atomic_compare_exchange_strong(&caught, &none, number);
 }
 
-void signals_catch(void)
+static void handle_with(void (*handler)(int))
 {
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, hangup;
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART}, hangup;
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
@@ -26,6 +26,17 @@ void signals_catch(void)
     // Under nohup a hangup stays ignored.
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
         sigaction(SIGHUP, &action, NULL);
+}
+
+void signals_ignore(void)
+{
+    handle_with(SIG_IGN);
+}
+
+void signals_catch(void)
+{
+    deferring = false;
+    handle_with(on_signal);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -9,6 +9,8 @@ enum { SIGNAL_EXIT_BASE = 128 };
 void signals_catch(void);
 // From now on there are outputs to finish, so a signal is only noted.
 void signals_defer(void);
+// For a helper process, which must outlast such a signal.
+void signals_ignore(void);
 // The first signal noted, or 0. For any thread.
 int signal_caught(void);
 

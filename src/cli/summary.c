@@ -1,6 +1,7 @@
 #include "cli/summary.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,8 @@ static void add_entry(Summary *summary, const char *name, double number)
         summary->entries[summary->count++] = (Entry){name, number, ""};
 }
 
-void summary_init(Summary *summary)
+// The log's columns, with no values yet.
+static void name_entries(Summary *summary)
 {
     summary->count = 0;
     for (size_t m = 0; rubble_measure_name(m); m++) {
@@ -26,7 +28,7 @@ void summary_init(Summary *summary)
 
 rubble_status summary_take(rubble_sim *sim, Summary *summary)
 {
-    summary_init(summary);
+    name_entries(summary);
     rubble_status status = RUBBLE_OK;
     for (size_t e = 0; e < summary->count && status == RUBBLE_OK; e++) {
         Entry *entry = &summary->entries[e];
@@ -44,18 +46,26 @@ void summary_add_timing(rubble_sim *sim, Summary *summary)
 }
 
 // Counts are written in full, and other numbers in the fewest digits that read back exactly, or
-// `most_digits`. A number that is not finite is "".
-static const char *entry_text(const Entry *entry, int most_digits, char text[ENTRY_SIZE])
+// `most_digits`.
+static const char *number_text(double number, int most_digits, char text[ENTRY_SIZE])
 {
-    double number = entry->number;
-    if (!isfinite(number))
-        return entry->word;
     bool is_count = number == floor(number) && fabs(number) < 1e15;
     int digits = is_count || most_digits > 15 ? 15 : most_digits;
     do
         snprintf(text, ENTRY_SIZE, "%.*g", digits, number);
     while (digits++ < most_digits && strtod(text, NULL) != number);
     return text;
+}
+
+const char *exact_text(double number, char text[ENTRY_SIZE])
+{
+    return number_text(number, EXACT_DIGITS, text);
+}
+
+// A number that is not finite is "".
+static const char *entry_text(const Entry *entry, int most_digits, char text[ENTRY_SIZE])
+{
+    return isfinite(entry->number) ? number_text(entry->number, most_digits, text) : entry->word;
 }
 
 static void join(const Summary *summary, bool names, char line[ROW_SIZE])
@@ -70,9 +80,11 @@ static void join(const Summary *summary, bool names, char line[ROW_SIZE])
     }
 }
 
-void summary_header(const Summary *summary, char line[ROW_SIZE])
+void summary_header(char line[ROW_SIZE])
 {
-    join(summary, true, line);
+    Summary columns;
+    name_entries(&columns);
+    join(&columns, true, line);
 }
 
 void summary_row(const Summary *summary, char line[ROW_SIZE])
@@ -112,34 +124,6 @@ void summary_print_json(const Summary *summary)
     puts("}");
 }
 
-static bool among(const char *name, const char *const *names)
-{
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names;
-}
-
-static const char *unit_of(const char *name, rubble_sim *sim)
-{
-    static const char *const keys[][2] = {
-        {"time", "time.dt"},        {"dt", "time.dt"},          {"k", "contact.k"},
-        {"gamma", "contact.gamma"}, {"spin_period", "time.dt"}, {"bulk_density", "grains.density"}};
-    for (size_t k = 0; k < sizeof keys / sizeof *keys; k++)
-        if (strcmp(keys[k][0], name) == 0)
-            return rubble_key_info(sim, keys[k][1], "unit");
-    bool si = strcmp(rubble_get(sim, "world.units"), "si") == 0;
-    if (among(name,
-              (const char *[]){"kinetic", "potential", "elastic", "dissipated", "work", NULL}))
-        return si ? "J" : "t m2/h2";
-    if (among(name, (const char *[]){"largest_mass", "bound_mass", NULL}))
-        return si ? "kg" : "t";
-    if (strcmp(name, "momentum") == 0)
-        return si ? "kg m/s" : "t m/h";
-    if (strcmp(name, "angular_momentum") == 0)
-        return si ? "kg m2/s" : "t m2/h";
-    return "";
-}
-
 void summary_print_text(const Summary *summary, rubble_sim *sim)
 {
     for (size_t e = 0; e < summary->count;) {
@@ -149,7 +133,7 @@ void summary_print_text(const Summary *summary, rubble_sim *sim)
             char text[ENTRY_SIZE];
             printf(" %s", entry_text(&summary->entries[e], READABLE_DIGITS, text));
         }
-        const char *unit = unit_of(quantity.name, sim);
-        printf("%s%s\n", *unit ? " " : "", unit);
+        const char *unit = rubble_measure_unit(sim, summary->entries[e - 1].name);
+        printf("%s%s\n", unit && *unit ? " " : "", unit ? unit : "");
     }
 }

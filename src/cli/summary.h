@@ -2,8 +2,6 @@
 #ifndef CLI_SUMMARY_H
 #define CLI_SUMMARY_H
 
-#include <stdio.h>
-
 #include "rubble/rubble.h"
 
 enum { MOST_ENTRIES = 128, ENTRY_SIZE = 32, ROW_SIZE = MOST_ENTRIES * ENTRY_SIZE };
@@ -19,14 +17,14 @@ typedef struct {
     size_t count;
 } Summary;
 
-// The log's columns, with no values yet.
-void summary_init(Summary *summary);
 rubble_status summary_take(rubble_sim *sim, Summary *summary);
 // Adds what the log leaves out.
 void summary_add_timing(rubble_sim *sim, Summary *summary);
 
+// A finite number in the fewest digits that read back exactly.
+const char *exact_text(double number, char text[ENTRY_SIZE]);
 // One line of CSV each, with its line break.
-void summary_header(const Summary *summary, char line[ROW_SIZE]);
+void summary_header(char line[ROW_SIZE]);
 void summary_row(const Summary *summary, char line[ROW_SIZE]);
 
 void summary_print_json(const Summary *summary);

@@ -9,11 +9,9 @@
 
 static Options logged(const char *log, const char *trajectory)
 {
-    return (Options){.steps = -1,
-                     .log = log,
-                     .log_every = "0.01",
-                     .trajectory = trajectory,
-                     .trajectory_every = "0.01"};
+    return (Options){
+        .steps = -1,
+        .series = {[SERIES_LOG] = {log, "0.01"}, [SERIES_TRAJECTORY] = {trajectory, "0.01"}}};
 }
 
 static void assert_logged_steps(const char *path, size_t rows, const double *steps)
@@ -28,6 +26,7 @@ static void a_rewind_takes_back_the_later_entries(void **state)
 {
     (void)state;
     Options options = logged("rewound.csv", "rewound.dump");
+    options.series[SERIES_PATHS] = (SeriesOptions){"rewound-paths.csv", "0.01", "0..1"};
     rubble_sim *sim = loaded("pair.csv", SETTINGS);
     rubble_snapshot *snapshot;
     Run run;
@@ -40,6 +39,7 @@ static void a_rewind_takes_back_the_later_entries(void **state)
     assert_ok(sim, run_advance(&run, sim, INFINITY, 10));
     run_finish(&run, sim);
     assert_logged_steps("rewound.csv", 4, (double[]){0, 10, 20, 25});
+    assert_logged_steps("rewound-paths.csv", 8, (double[]){0, 0, 10, 10, 20, 20, 25, 25});
     assert_near(csv_number(contents("rewound.csv"), 2, "k"), 2e4, 0);
     assert_int_equal(occurrences(contents("rewound.dump"), "ITEM: TIMESTEP"), 4);
     rubble_snapshot_free(snapshot);
@@ -70,6 +70,23 @@ static void a_restart_and_another_scene_get_files_of_their_own(void **state)
     rubble_destroy(other);
 }
 
+static void a_scene_that_lacks_a_chosen_grain_logs_the_others(void **state)
+{
+    (void)state;
+    Options options = {.steps = -1, .series[SERIES_PATHS] = {"paths.csv", "1", "1..2"}};
+    rubble_sim *sim = loaded("asteroid", "grains.count=3"), *other = started("pair.csv", SETTINGS);
+    Run run;
+    assert_int_equal(run_prepare(&run, &options, sim), OUTCOME_DONE);
+    assert_ok(sim, run_advance(&run, sim, INFINITY, 0));
+    assert_ok(other, run_advance(&run, other, INFINITY, 6));
+    run_finish(&run, other);
+    assert_false(run.failed);
+    assert_logged_steps("paths.csv", 2, (double[]){0, 0});
+    assert_logged_steps("paths-2.csv", 2, (double[]){0, 6});
+    rubble_destroy(sim);
+    rubble_destroy(other);
+}
+
 static void a_file_opened_in_the_window_is_not_saved_over(void **state)
 {
     (void)state;
@@ -89,6 +106,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rewind_takes_back_the_later_entries),
         cmocka_unit_test(a_restart_and_another_scene_get_files_of_their_own),
+        cmocka_unit_test(a_scene_that_lacks_a_chosen_grain_logs_the_others),
         cmocka_unit_test(a_file_opened_in_the_window_is_not_saved_over),
     };
     return cmocka_run_group_tests(tests, enter_scratch, NULL);

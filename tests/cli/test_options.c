@@ -207,9 +207,25 @@ static void a_build_without_graphics_runs_and_says_what_it_lacks(void **state)
     assert_false(exists("unseen.csv"));
 }
 
+static void the_page_of_keys_has_a_row_of_six_cells_for_each(void **state)
+{
+    (void)state;
+    const char *page = succeed("params --markdown").out;
+    size_t keys = 0;
+    for (; rubble_key_name(keys); keys++) {
+        char start[128];
+        snprintf(start, sizeof start, "\n| `%s` |", rubble_key_name(keys));
+        assert_int_equal(occurrences(page, start), 1);
+    }
+    size_t lines = keys + 2 * occurrences(page, "\n## ");
+    assert_int_equal(occurrences(page, "|") - occurrences(page, "\\|"), 7 * lines);
+    assert_contains(page, "| `2000 kg/m3` | a number above 0 | t/m3 |");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_page_of_keys_has_a_row_of_six_cells_for_each),
         cmocka_unit_test(questions_are_answered_on_standard_output),
         cmocka_unit_test(bad_usage_gets_one_line_and_status_2),
         cmocka_unit_test(short_options_set_their_keys),

@@ -1,0 +1,83 @@
+#include "cli/sweep/inputs.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "cli/message.h"
+
+static void take_digest(Input *input)
+{
+    unsigned char block[1 << 16];
+    unsigned long sum = 0;
+    size_t size = 0;
+    FILE *stream = fopen(input->path, "re");
+    while (stream && !feof(stream) && !ferror(stream)) {
+        size_t length = fread(block, 1, sizeof block, stream);
+        sum = crc32_z(sum, block, length);
+        size += length;
+    }
+    snprintf(input->digest, sizeof input->digest,
+             stream && !ferror(stream) ? "%zu bytes, CRC-32 %08lx" : UNREADABLE, size, sum);
+    if (stream)
+        fclose(stream);
+}
+
+static Outcome add_input(Inputs *inputs, const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode))
+        return REFUSE("%s is a pipe or a device, which the cases cannot each read; save it to a "
+                      "file first",
+                      path);
+    Input *all = reallocarray(inputs->at, inputs->count + 1, sizeof *all);
+    if (all)
+        inputs->at = all;
+    if (!all || !(all[inputs->count].path = strdup(path)))
+        return NO_MEMORY();
+    take_digest(&all[inputs->count++]);
+    return OUTCOME_DONE;
+}
+
+Outcome inputs_gather(rubble_sim *sim, const Grid *grid, Inputs *inputs)
+{
+    *inputs = (Inputs){0};
+    for (size_t i = 0; rubble_input_path(sim, i); i++)
+        REQUIRE(add_input(inputs, rubble_input_path(sim, i)));
+    for (const Axis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++)
+        for (size_t v = 0; axis->names_files && v < axis->count; v++)
+            if (strcasecmp(axis->values[v], "none") != 0)
+                REQUIRE(add_input(inputs, axis->values[v]));
+    return OUTCOME_DONE;
+}
+
+void inputs_free(Inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->count; i++)
+        free(inputs->at[i].path);
+    free(inputs->at);
+}
+
+static bool is_unchanged(const Inputs *inputs, const char *path)
+{
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (strcmp(inputs->at[i].path, path) == 0) {
+            Input now = inputs->at[i];
+            take_digest(&now);
+            return strcmp(now.digest, inputs->at[i].digest) == 0;
+        }
+    }
+    return false;
+}
+
+Outcome inputs_check(const Inputs *inputs, rubble_sim *sim)
+{
+    for (size_t i = 0; rubble_input_path(sim, i); i++)
+        if (!is_unchanged(inputs, rubble_input_path(sim, i)))
+            return FAILURE("%s has changed since the sweep began; put it back, and run the sweep "
+                           "again",
+                           rubble_input_path(sim, i));
+    return OUTCOME_DONE;
+}

@@ -1,0 +1,113 @@
+#include "cli/sweep/plan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/message.h"
+#include "cli/run.h"
+#include "cli/setup.h"
+
+enum { LEAST_DIGITS = 4 };
+
+static bool is_threads(const char *key)
+{
+    return strcasecmp(key, "world.threads") == 0;
+}
+
+static Outcome check_output_name(const Options *options, size_t index)
+{
+    static const char *const own[] = {SCENE_FILE, STATE_FILE, RESULT_FILE, MESSAGES_FILE};
+    const char *name = *options_output(options, index);
+    if (strchr(name, '/') || strlen(name) > NAME_MAX)
+        return REFUSE("%s: each case writes this in its own folder, so give only a file's name",
+                      name);
+    for (size_t n = 0; n < sizeof own / sizeof *own; n++)
+        if (strcmp(name, own[n]) == 0)
+            return REFUSE("%s: the sweep writes this for each case already; choose another name",
+                          name);
+    for (size_t earlier = 0; earlier < index; earlier++)
+        if (*options_output(options, earlier) && !strcmp(*options_output(options, earlier), name))
+            return REFUSE("%s is named for two outputs; choose another name", name);
+    return OUTCOME_DONE;
+}
+
+static Outcome check_names(const Options *options)
+{
+    if (strlen(options->out) > PATH_MAX - 2 * NAME_MAX)
+        return REFUSE("the path of --out is too long; choose a shorter one");
+    for (size_t index = 0; options_output(options, index); index++)
+        if (*options_output(options, index))
+            REQUIRE(check_output_name(options, index));
+    return OUTCOME_DONE;
+}
+
+// Files go by their contents, so a sweep can be moved or run from another folder.
+static void write_manifest(FILE *stream, const Plan *plan, rubble_sim *sim)
+{
+    const Assignments *settings = &plan->options->settings, *shape = &plan->options->shape;
+    fprintf(stream, MANIFEST_TITLE "%s\nscene %s\n", rubble_version(), rubble_name(sim));
+    for (const Assignment *set = settings->at; set < settings->at + settings->count; set++)
+        if (!is_threads(set->key))
+            fprintf(stream, "--set %s=%s\n", set->key, set->value);
+    for (size_t a = 0; a < plan->options->varied.count; a++)
+        fprintf(stream, "--vary %s=%s\n", plan->options->varied.at[a].key,
+                plan->options->varied.at[a].value);
+    for (const Assignment *option = shape->at; option < shape->at + shape->count; option++)
+        fprintf(stream, "%s %s\n", option->key, option->value);
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        fprintf(stream, "file %s: %s\n", basename(plan->inputs.at[i].path),
+                plan->inputs.at[i].digest);
+}
+
+static Outcome plan_for_scene(Plan *plan, rubble_sim *sim)
+{
+    const Options *options = plan->options;
+    REQUIRE(grid_read(&options->varied, sim, &plan->grid));
+    REQUIRE(run_check(options, sim));
+    REQUIRE(check_names(options));
+    REQUIRE(inputs_gather(sim, &plan->grid, &plan->inputs));
+    // A scene's own count of threads was chosen for one run at a time.
+    for (size_t s = 0; s < options->settings.count; s++)
+        if (is_threads(options->settings.at[s].key))
+            plan->threads = (int)strtol(rubble_get(sim, "world.threads"), NULL, 10);
+    size_t size;
+    FILE *stream = open_memstream(&plan->manifest, &size);
+    if (stream)
+        write_manifest(stream, plan, sim);
+    return stream && fclose(stream) == 0 ? OUTCOME_DONE : NO_MEMORY();
+}
+
+Outcome plan_make(const Options *options, Plan *plan)
+{
+    *plan = (Plan){.options = options};
+    rubble_sim *sim;
+    Outcome outcome = setup_scene(options, &sim);
+    if (outcome == OUTCOME_DONE)
+        outcome = plan_for_scene(plan, sim);
+    rubble_destroy(sim);
+    return outcome;
+}
+
+void plan_free(Plan *plan)
+{
+    grid_free(&plan->grid);
+    inputs_free(&plan->inputs);
+    free(plan->manifest);
+}
+
+char *plan_path(const Plan *plan, const char *name, char path[PATH_MAX])
+{
+    const char *out = plan->options->out;
+    snprintf(path, PATH_MAX, "%s%s%s", out, out[strlen(out) - 1] == '/' ? "" : "/", name);
+    return path;
+}
+
+char *plan_case_path(const Plan *plan, size_t index, const char *name, char path[PATH_MAX])
+{
+    int digits = snprintf(NULL, 0, "%zu", plan->grid.case_count);
+    size_t length = strlen(plan_path(plan, "", path));
+    snprintf(path + length, PATH_MAX - length, "case-%0*zu/%s",
+             digits > LEAST_DIGITS ? digits : LEAST_DIGITS, index + 1, name);
+    return path;
+}
