@@ -10,7 +10,7 @@
 #include "base/units.h"
 #include "io/text.h"
 
-#define STANDARD_GRAVITY 9.80665
+#define PEAK_WORDS "peak|pga|pgv|amax|max*|min|minimum|rms"
 
 // What is said of a unit or a step stands within this many characters of its keyword.
 enum { MAX_UNIT_LENGTH = 40, MAX_HEADER_LINE = 1024 };
@@ -120,20 +120,16 @@ static double length_before(const char *unit, const char *const *endings)
 static double acceleration_size(const char *text, size_t length)
 {
     static const struct {
-        const char *name;
-        double size;
-    } named[] = {{"g", STANDARD_GRAVITY},
-                 {"gs", STANDARD_GRAVITY},
-                 {"%g", STANDARD_GRAVITY / 100},
-                 {"mg", STANDARD_GRAVITY / 1000},
-                 {"gal", 0.01},
-                 {"gals", 0.01}};
+        const char *name, *unit;
+        double part;
+    } named[] = {{"g", "g", 1},      {"gs", "g", 1},      {"%g", "g", 0.01},
+                 {"mg", "g", 0.001}, {"gal", "cm/s2", 1}, {"gals", "cm/s2", 1}};
     static const char *const endings[] = {"/s2", "/s/s", "/ss", "s-2", "ps2", "s2", NULL};
     char unit[CELL_SIZE];
     squeeze(text, length, unit);
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (strcmp(unit, named[i].name) == 0)
-            return named[i].size;
+            return named[i].part * size_of(named[i].unit, (Dimension)DIM_ACCEL);
     return length_before(unit, endings);
 }
 
@@ -160,6 +156,7 @@ typedef double Sizer(const char *text, size_t length);
 // The size of the longest unit that the text starts with, or 0. Gives its end.
 static double leading_unit(const char *text, Sizer *size_up, const char **end)
 {
+    *end = text;
     for (size_t length = strnlen(text, MAX_UNIT_LENGTH); length > 0; length--) {
         *end = text + length;
         if (isalnum((unsigned char)**end) || !isalnum((unsigned char)(*end)[-1]))
@@ -250,7 +247,7 @@ static double number_before(const char *line, const char *words)
 // "DT= .0100 SEC", "Time step (ms): 5" or "at equal spacing of 0.02 sec".
 static bool read_step(Stated *step, const char *line)
 {
-    const char *label = find_word(line, "dt|delta t|deltat|time step|timestep|time increment|"
+    const char *label = find_word(line, "dt|tstep|delta t|deltat|time step|timestep|time increment|"
                                         "time interval|sampling interval|sample interval|"
                                         "sampling period|step size");
     const char *at = label ? label : find_word(line, "step|interval|intervals|spacing|spaced");
@@ -283,61 +280,65 @@ static bool read_rate(Stated *step, const char *line)
     return rate > 0;
 }
 
-// "NPTS= 5372", or "1559 points".
-static bool read_count(RecordHeader *header, const char *line)
+// "NPTS= 5372", or "1559 points". Returns 0 for neither.
+static double read_count(const char *line, bool *firm)
 {
-    const char *label = find_word(line, "npts|ndata|number of points|number of samples|"
+    const char *label = find_word(line, "npts|npt|ndata|number of points|number of samples|"
                                         "number of data points|no. of points");
     double count = 0;
-    bool firm = label && decimal_read(skip_filler(label), &count);
-    if (!firm && !find_word(line, "per|across"))
+    *firm = label && decimal_read(skip_filler(label), &count);
+    if (!*firm && !find_word(line, "per|across"))
         count = number_before(line, "points|samples|values|data points");
-    if (count < 1 || count != floor(count) || header->count_is_firm || (!firm && header->count > 0))
-        return firm;
-    header->count = count;
-    header->count_is_firm = firm;
-    return true;
+    return count;
 }
 
 // PEER's "4096    0.0100    NPTS, DT".
-static bool read_labels_after(RecordHeader *header, const char *line)
+static bool read_labels_after(const char *line, double *count, Stated *step)
 {
-    double count = 0, step = 0;
-    const char *at = decimal_read(skip_filler(line), &count);
-    at = at ? read_number(skip_filler(at), &step) : NULL;
-    if (!at || !after_word(skip_filler(at), "npts") || count < 1 || count != floor(count))
+    double value = 0;
+    const char *at = decimal_read(skip_filler(line), count);
+    at = at ? read_number(skip_filler(at), &value) : NULL;
+    if (!at || !after_word(skip_filler(at), "npts|npt"))
         return false;
-    header->count = count;
-    header->count_is_firm = true;
-    state(&header->step, step);
+    state(step, value);
     return true;
 }
 
-static Quantity motion_named(const char *text)
+// From a title such as "VELOCITY TIME SERIES" or "Displacement in units of cm".
+static Quantity motion_named(const char *line)
 {
-    return after_word(text, "velocity")       ? QUANTITY_VELOCITY
-           : after_word(text, "displacement") ? QUANTITY_DISPLACEMENT
-                                              : QUANTITY_UNKNOWN;
+    const char *start = line + strspn(line, " \t#%*\"");
+    bool titled = find_word(line, "unit|units|record");
+    if (find_word(line, "velocity time") || (titled && after_word(start, "velocity")))
+        return QUANTITY_VELOCITY;
+    if (find_word(line, "displacement time") || (titled && after_word(start, "displacement")))
+        return QUANTITY_DISPLACEMENT;
+    return QUANTITY_UNKNOWN;
 }
 
-// A peak may be given in other units than the record.
+// States the units in the text up to the end of its sentence. A peak, which may be given in other
+// units than the record, ends it too.
+static bool read_units(RecordHeader *header, const char *text)
+{
+    char part[MAX_HEADER_LINE];
+    const char *peak = find_word(text, PEAK_WORDS), *stop = strstr(text, ". ");
+    stop = peak && (!stop || peak < stop) ? peak : stop;
+    snprintf(part, sizeof part, "%.*s", stop ? (int)(stop - text) : MAX_HEADER_LINE, text);
+    return find_units(part, &header->unit);
+}
+
 static void read_quantity(RecordHeader *header, const char *line)
 {
-    const char *peak = find_word(line, "peak|pga|pgv|max*|min|minimum|rms");
-    const char *units = find_word(line, "unit|units"), *end = NULL;
-    const char *named = find_word(line, "acc|accel*|values in|data in");
-    if (peak && !(units && units < peak))
+    const char *peak = find_word(line, PEAK_WORDS), *end = NULL;
+    const char *units = find_word(line, "unit|units"), *named = find_word(line, "acc|accel*");
+    const char *from = units ? units : named ? named : find_word(line, "values in|data in");
+    Quantity motion = named ? QUANTITY_UNKNOWN : motion_named(line);
+    if (peak && !(from && from < peak) && !find_word(line, "time history|time series"))
         return;
-    char part[MAX_HEADER_LINE];
-    const char *from = units ? units : named ? named : "";
-    const char *stop = units ? strstr(units, ". ") : NULL;
-    stop = peak && (!stop || peak < stop) ? peak : stop;
-    snprintf(part, sizeof part, "%.*s", (int)(stop ? (size_t)(stop - from) : strlen(from)), from);
-    Quantity motion = motion_named(line + strspn(line, " \t#%*\""));
-    if (motion && (units || find_word(line, "time series|time history|record")) && !named)
+    if (motion)
         header->quantity = motion;
-    else if (!find_units(part, &header->unit) && units && header->unit.value == 0 &&
-             leading_unit(skip_filler(part), speed_size, &end) > 0)
+    else if (from && (!peak || from < peak) && !read_units(header, from) && units &&
+             header->unit.value == 0 && leading_unit(skip_filler(units), speed_size, &end) > 0)
         header->quantity = QUANTITY_VELOCITY;
 }
 
@@ -348,10 +349,24 @@ bool record_header_read(RecordHeader *header, const char *line)
     for (char *c = strchr(words, '_'); c; c = strchr(c, '_'))
         *c = ' ';
     read_quantity(header, words);
-    if (read_labels_after(header, words))
-        return true;
-    bool step = read_step(&header->step, words) || read_rate(&header->step, words);
-    return read_count(header, words) || step;
+    Stated step = {0};
+    double count = 0;
+    bool firm = read_labels_after(words, &count, &step), timed = firm;
+    if (!firm) {
+        timed = read_step(&step, words) || read_rate(&step, words);
+        count = read_count(words, &firm);
+    }
+    bool counted = count >= 1 && count == floor(count) && (firm || header->count == 0);
+    if (counted) {
+        header->count = count;
+        header->count_is_firm = firm;
+    }
+    // A processed PEER record may quote the header of its source above its own NPTS and DT.
+    if (timed && firm)
+        header->step = step;
+    else if (timed)
+        state(&header->step, step.unclear ? NAN : step.value);
+    return timed || counted;
 }
 
 // ---- Headings ----
@@ -367,9 +382,12 @@ static Quantity quantity_headed(const char *name)
                  {"dis|disp*", "d|dg", QUANTITY_DISPLACEMENT},
                  {"time*|zeit|temps|tiempo|tempo", "t|s|sec|secs|seconds|ms", QUANTITY_TIME},
                  {"index", "i|no|sample|point|row|step|unnamed", QUANTITY_INDEX}};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (find_word(name, names[i].anywhere) || after_word(name, names[i].first))
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        // S00E and S-N are directions.
+        const char *end = after_word(name, names[i].first);
+        if (find_word(name, names[i].anywhere) || (end && strchr(" _,.:/()[]{}", *end)))
             return names[i].quantity;
+    }
     return QUANTITY_UNKNOWN;
 }
 
@@ -394,7 +412,7 @@ Heading heading_of(Cell cell)
     Heading heading = {.quantity = quantity_headed(name)};
     if (heading.quantity == QUANTITY_SPECTRUM)
         return heading;
-    // The unit counts for more than the name: "S-N (g)" is no time.
+    // The unit counts for more than the name: "V (g)" is vertical, and no velocity.
     if (find_units(name, &heading.unit))
         heading.quantity = QUANTITY_ACCELERATION;
     else if (heading.quantity == QUANTITY_TIME)

@@ -5,13 +5,15 @@
 
 #include "base/decimal.h"
 #include "base/memory.h"
+#include "io/label_columns.h"
 #include "io/path.h"
 #include "io/table_header.h"
 
 enum {
-    MAX_STRAY_ROWS = 20,   // of numbers, in the text round the record
-    MAX_LONE_HEADING = 32, // characters
-    MAX_COMPONENTS = 3     // more columns than these, with no time, are one record in wrapped lines
+    MAX_WRAPPED = 10,    // numbers on a line that Fortran writes
+    MAX_STRAY_ROWS = 20, // of numbers, in the text round the record
+
+    MAX_COMPONENTS = 3 // more columns than these, with no time, are one record in wrapped lines
 };
 
 static const double *numbers_of(const RecordFile *file, size_t row)
@@ -43,7 +45,7 @@ static Status find_rows(RecordFile *file, Error *error)
         for (end = first + 1; end < all->count && all->rows[end].texts_above == 0;)
             end++;
         if (end - first >= file->row_count + (first > 0 && end - first > 1)) {
-            file->rows = all->rows + first;
+            file->run = file->rows = all->rows + first;
             file->row_count = end - first;
         }
     }
@@ -96,31 +98,61 @@ static void take_count_row(RecordFile *file)
         state(&file->header.step, step);
 }
 
+// Leaves the text at the first line after `row` that is no blank line or comment, if there is one.
+static Status read_line_under(RecordFile *file, const NumberRow *row, Error *error)
+{
+    Text *text = &file->text;
+    TRY(text_return(text, file->top, error));
+    do
+        TRY(text_next(text, error));
+    while (text->line && (text->number <= row->line || number_rows_skip(text->line)));
+    return RUBBLE_OK;
+}
+
+static Status text_between(RecordFile *file, const NumberRow *above, Error *error)
+{
+    TRY(read_line_under(file, above, error));
+    return BAD_INPUT(error,
+                     "\"%.60s\" stands between rows of numbers; write it in plain numbers, start "
+                     "it with #, or keep one record in the file",
+                     file->text.line ? trim(file->text.line) : "");
+}
+
 // Numbers in the header or under the record may be a part of it that a faulty line has cut off.
 static Status check_stray_rows(RecordFile *file, Error *error)
 {
-    const NumberRows *all = &file->all;
-    const NumberRow *first = file->rows, *end = first + file->row_count, *alike = NULL;
-    bool counted = file->header.count == (double)file->count;
-    bool cut_above =
-        first > all->rows && first->texts_above == 1 && first[-1].width == first->width;
-    bool cut_below =
-        end < all->rows + all->count && end->texts_above == 1 && end->width <= first->width;
-    for (const NumberRow *row = all->rows; row < all->rows + all->count; row++)
-        if (row->width == first->width &&
-            (row >= end || row + (first->texts_above == 0) * 2 < first))
-            alike = row;
-    if (all->count - file->row_count > MAX_STRAY_ROWS || (!counted && (cut_above || cut_below))) {
-        bool below = end < all->rows + all->count && !cut_above;
-        file->text.number = below ? end[-1].line + 1 : first->line - 1;
-        return BAD_INPUT(error,
-                         "text stands between the rows of numbers; correct it, start it with "
-                         "#, or keep one record in the file");
-    }
-    if (alike && !counted)
-        warn(file->warnings, "%s:%u: these numbers stand apart from the record, and are left out",
-             file->path, alike->line);
+    const NumberRow *top = file->all.rows, *bottom = top + file->all.count;
+    const NumberRow *first = file->run, *end = file->rows + file->row_count;
+    uint32_t width = file->rows->width;
+    bool many = (first - top) + (bottom - end) > MAX_STRAY_ROWS;
+    if (!many && file->header.count == (double)file->count)
+        return RUBBLE_OK;
+    if (first > top && (many || (first->texts_above == 1 && first[-1].width == width)))
+        return text_between(file, first - 1, error);
+    if (end < bottom && (many || (end->texts_above == 1 && end->width <= width)))
+        return text_between(file, end - 1, error);
+    for (const NumberRow *row = top; row < bottom; row++)
+        if (row->width == width && (row < first || row >= end)) {
+            warn(file->warnings,
+                 "%s:%u: these numbers stand apart from the record, and are left out", file->path,
+                 row->line);
+            break;
+        }
     return RUBBLE_OK;
+}
+
+// In a single column, a blank line may be a cell that has lost its number.
+static void check_blank_lines(RecordFile *file)
+{
+    size_t blanks = 0, last = 0;
+    for (size_t i = 1; i < file->row_count; i++) {
+        blanks += file->rows[i].blank_above;
+        last = file->rows[i].blank_above ? i : last;
+    }
+    if (blanks > 0 && blanks < file->row_count - 1 && file->rows->width == 1 &&
+        file->header.count == 0)
+        warn(file->warnings, "%s:%u: the blank line above is not counted as a point", file->path,
+             file->rows[last].line);
 }
 
 // ---- The text round them ----
@@ -130,7 +162,7 @@ static bool split_headings(RecordFile *file, const char *line, char delimiter)
 {
     Cells *cells = &file->cells;
     const char *comment = table_comment(line);
-    cells_split(cells, comment ? comment : line + (*line == '|'), delimiter);
+    number_rows_split(&file->all, cells, comment ? comment : line, delimiter);
     if (delimiter == BLANKS)
         cells_join_units(cells);
     return cells->count == (int)file->rows->width && cells_count_numbers(cells) == 0;
@@ -141,11 +173,12 @@ static char read_headings(RecordFile *file, const char *line)
 {
     const char delimiters[] = {'\t', ';', '|', ',', BLANKS};
     const Cell *cell = file->cells.cell;
-    size_t width = file->rows->width, d = 0, known = 0;
+    size_t width = file->rows->width, known = 0;
+    // Over one column, more than one word is a title.
+    size_t d = width == 1 && !file->all.labels ? COUNT_OF(delimiters) - 1 : 0;
     while (d < COUNT_OF(delimiters) && !split_headings(file, line, delimiters[d]))
         d++;
-    // Over one column, a sentence is a title.
-    if (d == COUNT_OF(delimiters) || (width == 1 && cell->length > MAX_LONE_HEADING))
+    if (d == COUNT_OF(delimiters))
         return 0;
     for (size_t i = 0; i < width; i++) {
         file->headings[i] = heading_of(cell[i]);
@@ -186,10 +219,11 @@ static bool is_failure(Cell cell)
 }
 
 // The line of text next to the record may be a faulty row of it.
-static Status check_neighbour(RecordFile *file, const char *line, Error *error)
+static Status check_neighbour(RecordFile *file, bool under_headings, Error *error)
 {
+    const char *line = file->text.line;
     Cells *cells = &file->cells;
-    cells_split(cells, line, file->all.delimiter);
+    number_rows_split(&file->all, cells, line, file->all.delimiter);
     int numbers = cells_count_numbers(cells), failures = 0;
     for (int i = 0; i < cells->count; i++)
         failures += is_failure(cells->cell[i]);
@@ -197,7 +231,10 @@ static Status check_neighbour(RecordFile *file, const char *line, Error *error)
         return BAD_INPUT(error, "a value is missing in \"%.60s\"; give a number for each point",
                          line);
     CellNumber number;
-    if (cells->count <= (int)file->rows->width && cell_number(cell_at(cells, 0), &number))
+    bool like_a_row =
+        cell_number(cell_at(cells, 0), &number) || (numbers > 0 && file->all.delimiter != BLANKS);
+    if ((like_a_row && cells->count <= (int)file->rows->width) ||
+        (under_headings && strpbrk(line, "0123456789")))
         warn(file->warnings, "%s:%zu: \"%.60s\" is taken as text, and not as part of the record",
              file->path, file->text.number, line);
     return RUBBLE_OK;
@@ -211,44 +248,48 @@ static Status read_line_at(Text *text, TextMark mark, Error *error)
                       : BAD_INPUT(error, "the file changed while it was being read; try again");
 }
 
-static Status read_header(RecordFile *file, TextMark top, Error *error)
+// The header's last line holds names, or units under names, or neither.
+static Status read_last_lines(RecordFile *file, TextMark before, TextMark last, Error *error)
 {
     Text *text = &file->text;
-    TextMark last = top, before_last = top;
+    TRY(read_line_at(text, last, error));
+    char delimiter = read_headings(file, text->line);
+    if (before.number < last.number) {
+        TRY(read_line_at(text, before, error));
+        if (delimiter)
+            read_upper_headings(file, text->line, delimiter);
+        else if (before.number + 1 == last.number)
+            read_headings(file, text->line);
+    }
+    TRY(read_line_at(text, last, error));
+    if (delimiter || file->run != file->rows || number_rows_skip(text->line))
+        return RUBBLE_OK;
+    return check_neighbour(file, file->headed, error);
+}
+
+static Status read_header(RecordFile *file, Error *error)
+{
+    Text *text = &file->text;
+    TextMark last = {0}, before = {0};
     size_t lines = 0;
     bool facts = false;
-    TRY(text_return(text, top, error));
-    while (text->number + 1 < file->rows->line) {
+    TRY(text_return(text, file->top, error));
+    while (text->number + 1 < file->run->line) {
         TextMark start = text_mark(text);
         TRY(read_line_at(text, start, error));
         if (table_is_empty_row(text->line) || table_is_rule(text->line))
             continue;
         facts = record_header_read(&file->header, text->line);
-        before_last = last;
+        before = lines++ > 0 ? last : start;
         last = start;
-        lines++;
     }
-    if (lines == 0 || facts)
-        return RUBBLE_OK;
-    TRY(read_line_at(text, last, error));
-    char delimiter = read_headings(file, text->line);
-    if (!delimiter && file->rows->texts_above > 0 && !number_rows_skip(text->line))
-        return check_neighbour(file, text->line, error);
-    if (delimiter && lines > 1) {
-        TRY(read_line_at(text, before_last, error));
-        read_upper_headings(file, text->line, delimiter);
-    }
-    return RUBBLE_OK;
+    return lines == 0 || facts ? RUBBLE_OK : read_last_lines(file, before, last, error);
 }
 
 static Status read_footer(RecordFile *file, Error *error)
 {
-    Text *text = &file->text;
-    do
-        TRY(text_next(text, error));
-    while (text->line &&
-           (text->number <= file->rows[file->row_count - 1].line || number_rows_skip(text->line)));
-    return text->line ? check_neighbour(file, text->line, error) : RUBBLE_OK;
+    TRY(read_line_under(file, &file->rows[file->row_count - 1], error));
+    return file->text.line ? check_neighbour(file, false, error) : RUBBLE_OK;
 }
 
 // ---- Columns ----
@@ -302,10 +343,10 @@ static Status choose_columns(RecordFile *file, Error *error)
         return BAD_INPUT(error, "%zu columns could be the time; keep one", times);
     if (named > 1 || (named == 0 && unknown > 1))
         return several_columns(named ? named : unknown, error);
-    if (named && unknown)
-        warn(file->warnings,
-             "%s: column %zu is read as the acceleration, and column %zu is left out", file->path,
-             value + 1, other + 1);
+    if (named ? unknown > 0 : file->all.labels > 0)
+        warn(file->warnings, "%s: %s", file->path,
+             named ? "the column headed as the acceleration is read, and other numbers are left out"
+                   : "no heading names the acceleration, so the one column of numbers is read");
     value = named ? value : other;
     if (named)
         file->header.quantity = QUANTITY_ACCELERATION;
@@ -343,6 +384,9 @@ static Status take_wrapped(RecordFile *file, Error *error)
     file->stride = 1;
     if (header->count > 0 || file->row_count == 1)
         return RUBBLE_OK;
+    if (file->row_count <= MAX_COMPONENTS + 1 && file->rows->width > MAX_WRAPPED &&
+        rises(file->values, file->rows->width, 1))
+        return BAD_INPUT(error, "the first row looks like times; turn the rows into columns");
     if (file->rows->width <= MAX_COMPONENTS)
         return several_columns(file->rows->width, error);
     warn(file->warnings,
@@ -414,15 +458,17 @@ static Status check_quantity(const RecordFile *file, Error *error)
 
 Status record_file_lay_out(RecordFile *file, Error *error)
 {
-    TextMark top = text_mark(&file->text);
+    file->top = text_mark(&file->text);
     file->text.plain = true;
+    TRY(label_columns_find(&file->text, &file->cells, &file->all, error));
     TRY(number_rows_read(&file->text, &file->cells, &file->all, error));
     TRY(find_rows(file, error));
     take_count_row(file);
-    TRY(read_header(file, top, error));
+    TRY(read_header(file, error));
     TRY(read_footer(file, error));
     TRY(arrange(file, error));
     TRY(check_quantity(file, error));
     TRY(check_stray_rows(file, error));
+    check_blank_lines(file);
     return check_count(file, error);
 }

@@ -9,10 +9,12 @@ typedef struct {
     const char *path;
     Warnings *warnings;
     Text text;
+    TextMark top;
     Cells cells;
     NumberRows all;
     RecordHeader header;
 
+    const NumberRow *run;  // the record's first row, or a row above it that gives the count
     const NumberRow *rows; // those of the record
     size_t row_count;
     Heading headings[MAX_COLUMNS];

@@ -4,12 +4,14 @@
 
 #include "base/memory.h"
 #include "io/accelerogram_layout.h"
+#include "model/keys.h"
 
 #define MAX_RECORD_BYTES ((int64_t)1 << 30)
 #define UNIT_CHOICES "g, m/s2 or cm/s2"
 
 // Files round their times. A time this part of a step from its place is still on it.
 #define ROUNDING 0.1
+#define UNHEARD_OF 10 // g
 
 static bool is_given(Stated stated)
 {
@@ -120,6 +122,30 @@ static Status use_times(RecordFile *file, double key, Accelerogram *record, Erro
     return RUBBLE_OK;
 }
 
+static Status copy_values(const RecordFile *file, double unit, Accelerogram *record, Error *error)
+{
+    double peak = 0;
+    for (size_t i = 0; i < record->count; i++) {
+        record->value[i] = file->values[i * file->stride] * unit;
+        peak = fmax(peak, fabs(record->value[i]));
+        if (!(peak <= LARGEST_VALUE && fabs(record->time[i]) <= LARGEST_VALUE))
+            return BAD_INPUT(error, "point %zu is too large; keep times and values under %g", i + 1,
+                             LARGEST_VALUE);
+        // A step can vanish beside a late start.
+        if (i > 0 && !(record->time[i] > record->time[i - 1]))
+            return BAD_INPUT(error,
+                             "point %zu is too close in time to the one before; start the "
+                             "times at 0",
+                             i + 1);
+    }
+    peak /= acceleration_unit("g");
+    if (peak > UNHEARD_OF)
+        warn(file->warnings,
+             "%s: the peak is %.3g g, more than any earthquake's; check ground.unit", file->path,
+             peak);
+    return RUBBLE_OK;
+}
+
 static Status read_record(RecordFile *file, const char *unit, double step, Accelerogram *record,
                           Error *error)
 {
@@ -134,13 +160,7 @@ static Status read_record(RecordFile *file, const char *unit, double step, Accel
                          "set ground.unit to " UNIT_CHOICES ", and ground.step, such as 0.01 s");
     TRY(timed);
     TRY(settle_unit(file, unit, &factor, error));
-    for (size_t i = 0; i < record->count; i++) {
-        record->value[i] = file->values[i * file->stride] * factor;
-        // Differences of neighbours must be finite too.
-        if (!(fabs(record->value[i]) < 1e300 && fabs(record->time[i]) < 1e300))
-            return BAD_INPUT(error, "point %zu is too large; numbers go up to 1e300", i + 1);
-    }
-    return RUBBLE_OK;
+    return copy_values(file, factor, record, error);
 }
 
 Status accelerogram_read(const char *path, const char *unit, double step, Accelerogram *record,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "io/cells.h"
 #include "io/text.h"
 #include "model/keys.h"
 
@@ -30,15 +31,18 @@ static Status read_vertex(char *rest, Mesh *mesh, Error *error)
 {
     Vector vertex;
     for (int axis = 0; axis < 3; axis++) {
-        char *word = next_word(&rest), *end = NULL;
-        vertex.at[axis] = strtod(word, &end);
+        char *word = next_word(&rest);
+        CellNumber number;
         if (!*word)
             return BAD_INPUT(error, "a vertex needs three numbers, as in \"v 0.5 -1 2\"");
-        if (*end || !(fabs(vertex.at[axis]) <= LARGEST_VALUE))
+        // Some exporters write the decimal commas of their locale.
+        if (!cell_number((Cell){word, (int)strlen(word)}, &number) || *number.rest ||
+            number.grouped || !(fabs(number.value) <= LARGEST_VALUE))
             return BAD_INPUT(error,
                              "\"%.40s\" is not a coordinate; use a number such as -1.5, of a size "
                              "under %g",
                              word, LARGEST_VALUE);
+        vertex.at[axis] = number.value;
     }
     TRY(check_room(mesh->vertex_count, "vertices", error));
     if (!RESERVE(mesh->vertices, mesh->vertex_capacity, mesh->vertex_count + 1))

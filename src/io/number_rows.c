@@ -7,8 +7,6 @@
 #include "base/memory.h"
 #include "io/table_header.h"
 
-enum { SURVEYED_ROWS = 1000 };
-
 // In order of preference, where two give as many rows.
 static const char delimiters[] = {';', '|', BLANKS, ','};
 enum { WITH_BLANKS = 2, WITH_COMMAS = 3 };
@@ -25,6 +23,18 @@ bool number_rows_skip(const char *line)
     return table_is_empty_row(line) || table_comment(line) || table_is_rule(line);
 }
 
+void number_rows_split(const NumberRows *rows, Cells *cells, const char *line, char delimiter)
+{
+    cells_split(cells, line + (*line == '|'), delimiter);
+    if (rows->labels == 0)
+        return;
+    int kept = 0;
+    for (int i = 0; i < cells->count; i++)
+        if (!rows->is_label[i])
+            cells->cell[kept++] = cells->cell[i];
+    cells->count = kept;
+}
+
 // Takes a number off the front of the cell. Fortran leaves no room before a minus sign, so more may
 // follow, as in "-.1E-02-.2E-02"; but "1940-05-18" is a date.
 static bool take_number(Cell *cell, CellNumber *number)
@@ -37,7 +47,7 @@ static bool take_number(Cell *cell, CellNumber *number)
         if (strspn(rest + 1, "0123456789") == 3 && rest[4] != '.')
             return false;
         *number = (CellNumber){number->value, MARK_POINT, false, false, rest};
-    } else if (!cell_number(*cell, number) || number->rest != end || number->grouped) {
+    } else if (!cell_number(*cell, number) || number->rest != end) {
         return false;
     }
     *cell = (Cell){number->rest, (int)(end - number->rest)};
@@ -53,20 +63,13 @@ static bool holds_numbers(Cell cell)
     return false;
 }
 
-static bool split_numbers(Cells *cells, char *line, char delimiter)
+static bool split_numbers(const NumberRows *rows, Cells *cells, const char *line, char delimiter)
 {
-    cells_split(cells, line, delimiter);
+    number_rows_split(rows, cells, line, delimiter);
     for (int i = 0; i < cells->count; i++)
         if (!holds_numbers(cells->cell[i]))
             return false;
     return cells->count > 0;
-}
-
-// Cuts a comment off the line, and the bar that starts a row in Markdown.
-static char *row_of(char *line)
-{
-    table_cut_comment(line);
-    return line + (*line == '|');
 }
 
 // ---- The delimiter ----
@@ -80,11 +83,14 @@ typedef struct {
     double last;
 } Survey;
 
-static void survey_line(Survey *survey, Cells *cells, char *line)
+static void survey_line(Survey *survey, const NumberRows *rows, Cells *cells, char *line)
 {
+    table_cut_comment(line);
     bool whole = false, split = false;
     for (size_t d = 0; d < COUNT_OF(delimiters); d++) {
-        bool numeric = split_numbers(cells, line, delimiters[d]);
+        // Without its delimiter, "10 250" would pass for one number with a space in it.
+        bool numeric = split_numbers(rows, cells, line, delimiters[d]) &&
+                       (d == WITH_BLANKS || strchr(line, delimiters[d]));
         survey->rows[d] += numeric;
         whole |= numeric && d == WITH_BLANKS && cells->count == 1;
         split |= numeric && d == WITH_COMMAS && cells->count == 2;
@@ -98,7 +104,7 @@ static void survey_line(Survey *survey, Cells *cells, char *line)
     }
 }
 
-static Status find_delimiter(Text *text, Cells *cells, char *delimiter, Error *error)
+static Status find_delimiter(Text *text, Cells *cells, NumberRows *rows, Error *error)
 {
     Survey survey = {0};
     size_t best = 0;
@@ -110,14 +116,14 @@ static Status find_delimiter(Text *text, Cells *cells, char *delimiter, Error *e
         if (comment && survey.either == 0)
             survey.two_headings = strchr(comment, ',');
         if (!number_rows_skip(text->line))
-            survey_line(&survey, cells, row_of(text->line));
+            survey_line(&survey, rows, cells, text->line);
         for (size_t d = best = 0; d < COUNT_OF(delimiters); d++)
             best = survey.rows[d] > survey.rows[best] ? d : best;
     }
-    *delimiter = delimiters[best];
+    rows->delimiter = delimiters[best];
     if (survey.either < 2 || survey.either < survey.rows[best] || survey.falls)
         return RUBBLE_OK;
-    *delimiter = ',';
+    rows->delimiter = ',';
     text->number = 0;
     return survey.two_headings ? RUBBLE_OK
                                : BAD_INPUT(error, "the commas could mark decimals or part columns; "
@@ -184,26 +190,33 @@ static Status check_marks(Text *text, const Marks *marks, char delimiter, Error 
                            : "the commas could mark decimals or thousands");
 }
 
+// A line such as "4684 0.01" may stand above rows that have another delimiter.
+static bool split_row(const NumberRows *rows, Cells *cells, char *line)
+{
+    table_cut_comment(line);
+    return split_numbers(rows, cells, line, rows->delimiter) ||
+           (rows->count == 0 && !strchr(line, ',') && split_numbers(rows, cells, line, BLANKS));
+}
+
 Status number_rows_read(Text *text, Cells *cells, NumberRows *rows, Error *error)
 {
     TextMark top = text_mark(text);
-    TRY(find_delimiter(text, cells, &rows->delimiter, error));
+    if (!rows->delimiter)
+        TRY(find_delimiter(text, cells, rows, error));
     TRY(text_return(text, top, error));
     Marks marks = {0};
-    for (uint32_t texts = 0;;) {
+    for (NumberRow row = {0};;) {
         TRY(text_next(text, error));
         if (!text->line)
             return check_marks(text, &marks, rows->delimiter, error);
-        if (number_rows_skip(text->line))
-            continue;
-        char *line = row_of(text->line);
-        if (!split_numbers(cells, line, rows->delimiter) &&
-            (rows->count > 0 || !split_numbers(cells, line, BLANKS))) {
-            texts++;
-            continue;
+        if (number_rows_skip(text->line)) {
+            row.blank_above |= table_is_empty_row(text->line);
+        } else if (split_row(rows, cells, text->line)) {
+            row.line = (uint32_t)text->number;
+            TRY(add_row(rows, cells, row, &marks, error));
+            row = (NumberRow){0};
+        } else {
+            row.texts_above++;
         }
-        NumberRow row = {.line = (uint32_t)text->number, .texts_above = texts};
-        TRY(add_row(rows, cells, row, &marks, error));
-        texts = 0;
     }
 }

@@ -22,9 +22,11 @@ static void every_spelling_of_a_tetrahedron_holds_a_sixth(void **state)
 {
     (void)state;
     static const char *const texts[] = {
-        CORNERS THREE_FACES "f 2 3 4\n", CORNERS "f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n",
+        CORNERS THREE_FACES "f 2 3 4\n",
+        CORNERS "f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n",
         CORNERS THREE_FACES "vn 1 1 1\ng lid\nf 2/1/1 3//1 -1 # the lid\n",
         CORNERS THREE_FACES "f 2 \\\n 3 4",
+        CORNERS THREE_FACES "v 1,000 0,0 -0,0\nf 5 3 4\n",
         CORNERS THREE_FACES "v 1 0 0 1\r\nv 0 1 0\r\nv 0 0 1 .5 .5 .5\r\nf -3 -2 -1\r\n"};
     for (size_t t = 0; t < COUNT_OF(texts); t++) {
         Mesh mesh = mesh_from(texts[t]);
@@ -63,7 +65,7 @@ static void a_bad_mesh_is_refused_with_its_place(void **state)
         {CORNERS "f 1 2 -5\n", "bad.obj:5: \"-5\" is not one"},
         {CORNERS "f 1 2\n", "bad.obj:5: a face needs three"},
         {"v 0 0\n", "bad.obj:1: a vertex needs three numbers"},
-        {"v 0 0,5 1\n", "bad.obj:1: \"0,5\" is not a coordinate"},
+        {"v 0 0,5,1 1\n", "bad.obj:1: \"0,5,1\" is not a coordinate"},
         {"v 0 nan 1\n", "bad.obj:1: \"nan\" is not a coordinate"}};
     for (size_t c = 0; c < COUNT_OF(cases); c++) {
         Mesh mesh;
