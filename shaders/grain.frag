@@ -1,7 +1,8 @@
-// A circle lit as a rough sphere.
+// A circle lit as a rough sphere. Drawn out along a core, it becomes a rod or a block.
 in vec2 place;
 flat in vec3 sunlit, skylit, markings;
 flat in float radius;
+flat in vec4 frame;
 
 uniform vec3 sun;
 uniform float roughness;
@@ -17,9 +18,15 @@ vec3 wave(vec3 phase)
 
 void main()
 {
-    float squared = dot(place, place);
+#ifdef CORED
+    mat2 turn = mat2(frame.x, frame.y, -frame.y, frame.x);
+    vec2 from_core = place - turn * clamp(place * turn, -frame.zw, frame.zw);
+#else
+    vec2 from_core = place;
+#endif
+    float squared = dot(from_core, from_core);
     float cover = clamp((1.0 - sqrt(squared)) * radius + 0.5, 0.0, 1.0);
-    vec3 normal = vec3(place.x, -place.y, sqrt(max(1.0 - squared, 0.0)));
+    vec3 normal = vec3(from_core.x, -from_core.y, sqrt(max(1.0 - squared, 0.0)));
 
     // Lumps. They are costly, so small grains do without.
 #ifdef ROUGH

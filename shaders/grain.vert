@@ -1,7 +1,8 @@
-// One instance a grain: a regular polygon round its circle.
+// One instance a sprite: a regular polygon round its circle or, if CORED, a rectangle.
 layout(location = 0) in vec3 circle; // centre and radius, in pixels
 layout(location = 1) in vec2 light;  // the shares of the sun and of the sky that reach it
 layout(location = 2) in uint colour; // its last byte chooses the grain's markings
+layout(location = 3) in vec3 core;   // from its middle to its end, and half its breadth
 
 uniform int corners;
 
@@ -9,11 +10,18 @@ out vec2 place; // from the centre, in radii
 flat out vec3 sunlit, skylit;
 flat out vec3 markings; // a direction of its own
 flat out float radius;  // in pixels
+flat out vec4 frame;    // the core's direction, then its half length and half breadth in radii
 
 void main()
 {
     float turn = 6.2831853 / float(corners), angle = turn * (float(gl_VertexID) + 0.5);
     vec2 offset = vec2(cos(angle), sin(angle)) * (circle.z + 0.5) / cos(0.5 * turn);
+#ifdef CORED
+    float reach = length(core.xy);
+    frame = vec4(reach > 0.0 ? core.xy / reach : vec2(1.0, 0.0), vec2(reach, core.z) / circle.z);
+    offset += sign(offset) * vec2(reach, core.z);
+    offset = mat2(frame.x, frame.y, -frame.y, frame.x) * offset;
+#endif
     gl_Position = to_clip(circle.xy + offset);
     place = offset / circle.z;
 

@@ -2,7 +2,7 @@
 #ifndef MODEL_VIEW_KEYS_H
 #define MODEL_VIEW_KEYS_H
 
-#define COLOURING_CHOICES "rock speed pressure clump size origin spin"
+#define COLOURING_CHOICES "rock speed pressure clump size origin spin temperature"
 
 // clang-format off
 #define VIEW_KEYS(ROW)                                                                             \

@@ -1,4 +1,4 @@
-// Small things that the whole viewer uses: screen geometry, memory, clocks and messages.
+// Small things that the whole viewer uses: screen geometry, memory, the clock and messages.
 #ifndef VIEWER_BASICS_H
 #define VIEWER_BASICS_H
 
@@ -7,8 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "viewer/labels.h"
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
 enum { PATH_SIZE = 4096, MESSAGE_SIZE = 768 };
 
@@ -25,11 +26,6 @@ typedef struct {
     char text[MESSAGE_SIZE];
 } Message;
 
-// A short text returned by value, so that it can stand in an argument list.
-typedef struct {
-    char text[96];
-} Label;
-
 // NaN goes to `low`.
 static inline double clamp(double value, double low, double high)
 {
@@ -39,6 +35,11 @@ static inline double clamp(double value, double low, double high)
 static inline float clampf(float value, float low, float high)
 {
     return value > low ? (value < high ? value : high) : low;
+}
+
+static inline double length3(const double vector[3])
+{
+    return hypot(hypot(vector[0], vector[1]), vector[2]);
 }
 
 static inline bool box_holds(Box box, Point point)
@@ -77,23 +78,10 @@ double wall_seconds(void);
 void message_write(Message *message, const char *format, ...) PRINTF_LIKE(2, 3);
 // Says why, and is false.
 #define FAIL(why, ...) (message_write(why, __VA_ARGS__), false)
+// Numbers as a key takes them, and back. "auto" is read as NaN.
+Message numbers_text(const double *numbers, int count);
+void parse_vector(const char *text, double vector[3]);
 // One line on standard error.
 void report(const char *text);
-
-Label label(const char *format, ...) PRINTF_LIKE(1, 2);
-// Three significant digits, and a dash for what is not a number.
-Label number_label(double value);
-// From the library's spelling, "t/(m^0.5 h2)", to "t/(√m h²)".
-Label unit_label(const char *unit);
-Label quantity_label(double value, const char *unit);
-Label percent_label(double fraction);
-// A whole number with its thousands set apart.
-Label count_label(double count);
-// The largest of 1, 2 or 5 times a power of ten that is at most `value`.
-double round_below(double value);
-// The word at `index` in a list separated by spaces; empty past the last.
-Label word_at(const char *words, int index);
-// The index of `word` in such a list, or -1.
-int word_index(const char *words, const char *word);
 
 #endif

@@ -22,6 +22,7 @@ static const struct {
     {SDLK_a, ACTION_FIT, false},
     {SDLK_c, ACTION_COLOURING, false},
     {SDLK_l, ACTION_CHAINS, false},
+    {SDLK_k, ACTION_BONDS, false},
     {SDLK_t, ACTION_TRAILS, false},
     {SDLK_x, ACTION_CUT, false},
     {SDLK_o, ACTION_OVERLAY, false},

@@ -2,9 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "viewer/draw/screen.h"
 #include "viewer/draw/studio.h"
 #include "viewer/options.h"
 #include "viewer/output/video.h"
+#include "viewer/run/exaggeration.h"
 #include "viewer/run/schedule.h"
 
 struct Film {
@@ -35,6 +37,8 @@ static bool set_up(Film *film, rubble_sim *sim, Message *why)
     film->studio = studio_create(why);
     if (!film->studio || !studio_prepare(film->studio, options->width, options->height, why))
         return false;
+    film->frame.status.inventory = read_inventory(sim);
+    ground_read(&film->frame.status.ground, sim);
     View view = view_read(sim);
     film->schedule = schedule_make(sim, options, options->fps, view.of[VIEW_SPEED]);
     film->tracing = !options->record && view_on(&view, VIEW_TRAILS);
@@ -75,7 +79,8 @@ static bool look(Film *film, rubble_sim *sim, const View *view, double seconds)
     Status *status = &frame->status;
     status->setting = read_setting(sim);
     read_clock(&status->readings, sim);
-    if (!cloud_capture(frame->clouds, sim, view, NULL))
+    ground_refresh(&status->ground, sim);
+    if (!cloud_capture(frame->clouds, sim, &status->inventory, view, NULL))
         return false;
     stage_update(&film->stage, frame, view, NULL, seconds);
     return true;
@@ -89,9 +94,10 @@ static const Pixels *shoot(Film *film, rubble_sim *sim, double seconds, Message 
     if ((Overlay)view.of[VIEW_OVERLAY] == OVERLAY_FULL || view_on(&view, VIEW_FOLLOW)) {
         read_implied(readings, sim);
         read_costly(readings, sim);
+        exaggerate_largest(readings, sim, &view);
     }
     if (!look(film, sim, &view, seconds)) {
-        message_write(why, "there is no memory left to draw the grains");
+        message_write(why, NO_MEMORY_FOR_CLOUD);
         return NULL;
     }
     Shot shot = {&film->frame, &view, &film->stage};

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "viewer/draw/screen.h"
 #include "viewer/events.h"
 #include "viewer/options.h"
 #include "viewer/output/transcript.h"

@@ -1,6 +1,10 @@
 #include "fixture.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "support/scratch.h"
+#include "viewer/events.h"
 
 static rubble_status advance(void *context, rubble_sim *sim, double time, int64_t max_steps,
                              bool *ended)
@@ -22,6 +26,22 @@ rubble_sim *started_scene(int count, int dim)
     assert_int_equal(rubble_set_number(sim, "world.dim", dim), RUBBLE_OK);
     assert_int_equal(rubble_start(sim), RUBBLE_OK);
     return sim;
+}
+
+const char *structure_scene(const char *more)
+{
+    static Message scene;
+    scratch_file("nodes.csv", "x,y,radius,mass,fixed\n0,0,0.5,2,1\n10,0,0.5,2,0\n-10,0,0.5,2,0\n");
+    // Too weak to matter to the loads.
+    scratch_file("quake.txt", "0 0\n1 1e-9\n2 -2e-9\n4 0\n");
+    message_write(&scene,
+                  "[world]\nunits = si\n[grains]\nfile = nodes.csv\n[time]\nuntil = 4\ndt = 0.001\n"
+                  "[gravity]\nG = 0\nuniform = 3 0 0\n"
+                  "[bonds tie]\ntype = spring\npairs = 0-1\nstiffness = 200\ndamping = 40\n"
+                  "[bonds strut]\ntype = rigid\npairs = 0-2\n"
+                  "[ground]\nfile = quake.txt\nunit = g\n%s",
+                  more);
+    return scene.text;
 }
 
 Fixture *fixture_create(int count, int dim)
@@ -86,4 +106,64 @@ void assert_same_places(rubble_sim *a, rubble_sim *b)
         assert_int_equal(rubble_read_grain(b, row, "x y z", in_b), RUBBLE_OK);
         assert_memory_equal(in_a, in_b, sizeof in_a);
     }
+}
+
+void fixture_open(Fixture *fixture, const char *scene)
+{
+    unsigned before = fixture->lab.scene_number;
+    fixture_send(fixture, COMMAND_OPEN, NULL,
+                 strchr(scene, '[') ? scratch_file("scene.ini", scene) : scene, 0);
+    Notice notice = {0};
+    if (fixture->lab.scene_number == before && link_take_notice(fixture->lab.link, &notice))
+        fail_msg("%s", notice.message.text);
+}
+
+void fixture_send(Fixture *fixture, CommandKind kind, const char *key, const char *text,
+                  double number)
+{
+    link_send(fixture->lab.link, kind, key, text, number);
+    fixture_settle(fixture);
+}
+
+void fixture_press(Fixture *fixture, Point at, uint8_t button_state, float points)
+{
+    SDL_Event event = {.button = {.type = SDL_MOUSEBUTTONDOWN,
+                                  .button = SDL_BUTTON_LEFT,
+                                  .state = button_state,
+                                  .x = (int)(at.x / points),
+                                  .y = (int)(at.y / points)}};
+    event_apply(&fixture->lab, &event, points);
+    fixture_settle(fixture);
+}
+
+void fixture_click(Fixture *fixture, Point at)
+{
+    fixture_press(fixture, at, SDL_PRESSED, 1);
+    fixture_press(fixture, at, SDL_RELEASED, 1);
+}
+
+const Draw *shown_text(const Fixture *fixture, const char *text)
+{
+    const Canvas *canvas = &fixture->lab.ui.canvas;
+    for (size_t index = canvas->count; index-- > 0;)
+        if (canvas->draws[index].kind == DRAW_TEXT &&
+            !strcmp(canvas_text_of(canvas, &canvas->draws[index]), text))
+            return &canvas->draws[index];
+    return NULL;
+}
+
+const Draw *find_text(const Fixture *fixture, const char *text)
+{
+    const Draw *draw = shown_text(fixture, text);
+    if (!draw)
+        fail_msg("\"%s\" is not shown", text);
+    return draw ? draw : fixture->lab.ui.canvas.draws;
+}
+
+const char *text_after(const Fixture *fixture, const char *text)
+{
+    const Draw *draw = find_text(fixture, text) + 1;
+    while (draw->kind != DRAW_TEXT)
+        draw++;
+    return canvas_text_of(&fixture->lab.ui.canvas, draw);
 }

@@ -139,6 +139,8 @@ static void numbers_are_written_for_people(void **state)
     assert_string_equal(number_label(999.7).text, "1000");
     assert_string_equal(number_label(-0.0).text, "0");
     assert_string_equal(quantity_label(NAN, "m").text, "–");
+    assert_string_equal(prefixed_label(9.999e-7, "K").text, "1 µK");
+    assert_string_equal(precise_label(273.15123, 0.1).text, "273.151");
     assert_string_equal(count_label(1000042).text, "1,000,042");
 }
 

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "fixture.h"
-#include "support/scratch.h"
 #include "viewer/events.h"
 #include "viewer/ui/boulder.h"
 
@@ -36,18 +35,16 @@ static void assert_legible(const Fixture *fixture)
     assert_in_range(count, 40, MOST_TEXTS - 1);
 }
 
-static void no_text_is_cut_or_overlapped_from_800x600_to_4k(void **state)
+static void assert_legible_in_every_mode(Fixture *fixture)
 {
-    (void)state;
     static const int sizes[][2] = {{800, 600},   {1024, 768}, {1280, 720},
                                    {1920, 1080}, {900, 1600}, {3840, 2160}};
-    Fixture *fixture = fixture_create(100, 3);
     Lab *lab = &fixture->lab;
     lab_act(lab, ACTION_PLOTS);
     lab_act(lab, ACTION_STIFFER);
     fixture_play(fixture, 10, 200);
     lab->recording = true;
-    lab->picked_row = 5;
+    lab->picked_row = 0;
     for (int mode = 0; mode < 24; mode++) {
         lab->tab = (Tab)(mode % 4);
         lab->tool = (Tool)(mode / 4 % 3);
@@ -66,46 +63,70 @@ static void no_text_is_cut_or_overlapped_from_800x600_to_4k(void **state)
             assert_legible(fixture);
         }
     }
-    fixture_destroy(fixture);
 }
 
-static const Draw *find_text(const Fixture *fixture, const char *text)
+static void no_text_is_cut_or_overlapped_from_800x600_to_4k(void **state)
 {
-    const Canvas *canvas = &fixture->lab.ui.canvas;
-    for (size_t index = canvas->count; index-- > 0;)
-        if (canvas->draws[index].kind == DRAW_TEXT &&
-            !strcmp(canvas_text_of(canvas, &canvas->draws[index]), text))
-            return &canvas->draws[index];
-    fail_msg("\"%s\" is not shown", text);
-    return canvas->draws;
+    (void)state;
+    Fixture *fixture = fixture_create(100, 3);
+    assert_legible_in_every_mode(fixture);
+    fixture_destroy(fixture);
+
+    fixture = fixture_create(1, 2);
+    fixture_open(fixture, structure_scene("[view]\nexaggerate = 1000\n"));
+    fixture->lab.unfolded = true;
+    assert_legible_in_every_mode(fixture);
+    fixture_destroy(fixture);
 }
 
 static void every_live_parameter_has_a_row(void **state)
 {
     (void)state;
-    Fixture *fixture = fixture_create(20, 2);
+    Fixture *fixture = fixture_create(1, 2);
+    fixture_open(fixture, structure_scene(""));
+    fixture->lab.unfolded = true;
     const char *key;
     for (size_t index = 0; (key = rubble_key_name(index)); index++) {
+        if (strcmp(rubble_key_info(fixture->runner.sim, key, "live"), "yes") != 0 ||
+            !strncmp(key, "view.", 5) || !strncmp(key, "hand.", 5))
+            continue;
         bool hertz = word_index("contact.material contact.young contact.restitution", key) >= 0;
-        link_send(fixture->lab.link, COMMAND_SET, "contact.model",
-                  hertz ? "hertz-mindlin" : "kelvin-voigt", 0);
-        fixture_settle(fixture);
-        if (!strcmp(rubble_key_info(fixture->runner.sim, key, "live"), "yes") &&
-            strncmp(key, "view.", 5) != 0 && strncmp(key, "hand.", 5) != 0)
-            find_text(fixture, strrchr(key, '.') + 1);
+        fixture_send(fixture, COMMAND_SET, "contact.model",
+                     hertz ? "hertz-mindlin" : "kelvin-voigt", 0);
+        find_text(fixture,
+                  strcmp(key, "time.advice") ? strrchr(key, '.') + 1 : "warn if dt is too long");
     }
     fixture_destroy(fixture);
 }
 
-static void press(Fixture *fixture, Point at, Uint8 button_state, float points)
+static void a_plain_scene_shows_nothing_of_bonds_ground_or_heat(void **state)
 {
-    SDL_Event event = {.button = {.type = SDL_MOUSEBUTTONDOWN,
-                                  .button = SDL_BUTTON_LEFT,
-                                  .state = button_state,
-                                  .x = (int)(at.x / points),
-                                  .y = (int)(at.y / points)}};
-    event_apply(&fixture->lab, &event, points);
-    fixture_settle(fixture);
+    (void)state;
+    static const char *const texts[] = {
+        "intact bonds", "strain of a bond", "fixed", "ground", "rigid", "heat", "cutoff", "bonds"};
+    Fixture *fixture = fixture_create(20, 2);
+    for (Tab tab = TAB_PHYSICS; tab <= TAB_SCENE; tab++) {
+        fixture->lab.tab = tab;
+        fixture_settle(fixture);
+        for (size_t index = 0; index < COUNT_OF(texts); index++)
+            assert_null(shown_text(fixture, texts[index]));
+    }
+    assert_null(fixture->lab.frame->clouds->bonds);
+    assert_null(fixture->lab.frame->clouds->fixed);
+    fixture_destroy(fixture);
+}
+
+static void each_group_restarts_with_its_own_count(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(1, 2);
+    fixture_open(fixture, "[grains left]\ncount = 10\nposition = -50 0 0\n[grains right]\ncount = "
+                          "7\nposition = 50 0 0\n");
+    fixture_click(fixture, box_middle(find_text(fixture, "Scene")->box));
+    fixture_click(fixture, box_middle(find_text(fixture, "×2")->box));
+    assert_string_equal(rubble_get(fixture->runner.sim, "grains.right.count"), "14");
+    assert_int_equal(rubble_count(fixture->runner.sim), 24);
+    fixture_destroy(fixture);
 }
 
 static void a_button_acts_only_if_let_go_on_it(void **state)
@@ -113,12 +134,12 @@ static void a_button_acts_only_if_let_go_on_it(void **state)
     (void)state;
     Fixture *fixture = fixture_create(20, 2);
     Point button = box_middle(find_text(fixture, "Step")->box);
-    press(fixture, button, SDL_PRESSED, 1);
-    press(fixture, (Point){300, 300}, SDL_RELEASED, 1);
+    fixture_press(fixture, button, SDL_PRESSED, 1);
+    fixture_press(fixture, (Point){300, 300}, SDL_RELEASED, 1);
     assert_near(measure(fixture->runner.sim, "steps"), 0, 0);
     // On a dense display the pointer's units are not points.
-    press(fixture, button, SDL_PRESSED, 2);
-    press(fixture, button, SDL_RELEASED, 2);
+    fixture_press(fixture, button, SDL_PRESSED, 2);
+    fixture_press(fixture, button, SDL_RELEASED, 2);
     assert_near(measure(fixture->runner.sim, "steps"), 1, 0);
     fixture_destroy(fixture);
 }
@@ -139,7 +160,8 @@ static void the_previewed_path_is_the_boulders_own(void **state)
     // A pebble on a circular orbit round the one grain.
     double x[2];
     assert_int_equal(rubble_read_grain(sim, 0, "x y", x), RUBBLE_OK);
-    double speed = sqrt(key_number(sim, "gravity.G") * fixture->lab.frame->status.mass / 5);
+    double speed =
+        sqrt(key_number(sim, "gravity.G") * fixture->lab.frame->status.inventory.mass / 5);
     double path[PATH_POINTS][3];
     Boulder pebble = {{x[0] + 5, x[1], 0}, {0, speed, 0}, 0.01};
     assert_int_equal(boulder_path(fixture->lab.frame, pebble, 25, path), PATH_POINTS);
@@ -154,10 +176,7 @@ static void a_scene_changes_the_view_at_its_time_and_leaves_the_rest(void **stat
     (void)state;
     Fixture *fixture = fixture_create(20, 2);
     Lab *lab = &fixture->lab;
-    const char *scene =
-        scratch_file("tour.ini", "[grains]\ncount = 20\n[at 0.01]\nview.colouring = size\n");
-    link_send(lab->link, COMMAND_OPEN, NULL, scene, 0);
-    fixture_settle(fixture);
+    fixture_open(fixture, "[grains]\ncount = 20\n[at 0.01]\nview.colouring = size\n");
     lab_act(lab, ACTION_TRAILS);
     assert_near(lab->view.of[VIEW_COLOURING], BY_ROCK, 0);
     fixture_play(fixture, 2, 1000);
@@ -171,6 +190,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_text_is_cut_or_overlapped_from_800x600_to_4k),
         cmocka_unit_test(every_live_parameter_has_a_row),
+        cmocka_unit_test(a_plain_scene_shows_nothing_of_bonds_ground_or_heat),
+        cmocka_unit_test(each_group_restarts_with_its_own_count),
         cmocka_unit_test(a_button_acts_only_if_let_go_on_it),
         cmocka_unit_test(a_dense_display_gets_as_many_points),
         cmocka_unit_test(the_previewed_path_is_the_boulders_own),

@@ -50,13 +50,6 @@ class LaboratoryTest(WindowCase):
         self.assertEqual((summary["steps"], summary["integrator"]), (2, "rk4"))
         self.assertIn("z", self.grains("end.csv")[0])
 
-    def test_a_scene_of_several_groups_offers_no_single_count(self):
-        self.open_paused("orbit")
-        self.click("Scene")
-        self.find("set for each body")
-        self.assertEqual(self.matching("1k"), [])
-        self.quit()
-
     def test_under_hertz_mindlin_the_arrows_change_modulus_and_restitution(self):
         self.open_paused("-n 100 --set contact.young=1e6 --set contact.restitution=0.64")
         self.click("hertz-mindlin")

@@ -3,13 +3,6 @@
 
 #include "fixture.h"
 
-static void send(Fixture *fixture, CommandKind kind, const char *key, const char *text,
-                 double number)
-{
-    link_send(fixture->lab.link, kind, key, text, number);
-    fixture_settle(fixture);
-}
-
 static void step_to(Fixture *fixture, int steps)
 {
     fixture_play(fixture, 1, steps - (int)measure(fixture->runner.sim, "steps"));
@@ -21,9 +14,9 @@ static void a_rewind_replays_the_edits_ahead_until_one_branches_it(void **state)
     Fixture *fixture = fixture_create(100, 2);
     rubble_sim *plain = started_scene(100, 2);
     fixture_play(fixture, 10, 100);
-    send(fixture, COMMAND_SET, "contact.gamma", "50", 0);
+    fixture_send(fixture, COMMAND_SET, "contact.gamma", "50", 0);
     fixture_play(fixture, 10, 100);
-    send(fixture, COMMAND_SEEK, NULL, NULL, 0);
+    fixture_send(fixture, COMMAND_SEEK, NULL, NULL, 0);
     assert_near(measure(fixture->runner.sim, "steps"), 0, 0);
     step_to(fixture, 2000);
     rubble_step(plain, 1000);
@@ -31,8 +24,8 @@ static void a_rewind_replays_the_edits_ahead_until_one_branches_it(void **state)
     rubble_step(plain, 1000);
     assert_same_places(fixture->runner.sim, plain);
 
-    send(fixture, COMMAND_SEEK, NULL, NULL, 0);
-    send(fixture, COMMAND_SWITCH_INTEGRATOR, NULL, NULL, 0);
+    fixture_send(fixture, COMMAND_SEEK, NULL, NULL, 0);
+    fixture_send(fixture, COMMAND_SWITCH_INTEGRATOR, NULL, NULL, 0);
     assert_near(fixture->lab.frame->status.last_time, 0, 0);
     assert_int_equal(fixture->lab.frame->status.history.count, 1);
     step_to(fixture, 2000);
@@ -49,16 +42,16 @@ static void a_branch_in_the_middle_of_a_pull_lets_the_grain_go(void **state)
 {
     (void)state;
     Fixture *fixture = fixture_create(20, 2);
-    send(fixture, COMMAND_GRAB, NULL, NULL, 3);
+    fixture_send(fixture, COMMAND_GRAB, NULL, NULL, 3);
     fixture_play(fixture, 10, 100);
-    send(fixture, COMMAND_SET, "hand.grain", "none", 0);
+    fixture_send(fixture, COMMAND_SET, "hand.grain", "none", 0);
     double end = measure(fixture->runner.sim, "time");
-    send(fixture, COMMAND_SEEK, NULL, NULL, end / 2);
+    fixture_send(fixture, COMMAND_SEEK, NULL, NULL, end / 2);
     // Threads leave the physics alone, so they branch nothing.
-    send(fixture, COMMAND_SET, "world.threads", "1", 0);
+    fixture_send(fixture, COMMAND_SET, "world.threads", "1", 0);
     assert_near(fixture->lab.frame->status.last_time, end, 0);
     assert_string_equal(rubble_get(fixture->runner.sim, "hand.grain"), "3");
-    send(fixture, COMMAND_STIFFEN, NULL, NULL, 2);
+    fixture_send(fixture, COMMAND_STIFFEN, NULL, NULL, 2);
     assert_string_equal(rubble_get(fixture->runner.sim, "hand.grain"), "none");
     fixture_destroy(fixture);
 }
@@ -106,9 +99,9 @@ static void each_side_of_the_split_is_the_run_that_its_integrator_makes(void **s
     Fixture *fixture = fixture_create(50, 2);
     rubble_sim *sides[2] = {started_scene(50, 2), started_scene(50, 2)};
     fixture_play(fixture, 1, 300);
-    send(fixture, COMMAND_COMPARE, NULL, NULL, 0);
+    fixture_send(fixture, COMMAND_COMPARE, NULL, NULL, 0);
     fixture_play(fixture, 3, 100);
-    send(fixture, COMMAND_SET, "contact.k", "1e6", 0);
+    fixture_send(fixture, COMMAND_SET, "contact.k", "1e6", 0);
     fixture_play(fixture, 3, 100);
     double sum = 0;
     for (int side = 0; side < 2; side++) {
@@ -138,7 +131,7 @@ static void a_restart_that_fails_keeps_the_run(void **state)
     Fixture *fixture = fixture_create(50, 2);
     Notice notice;
     fixture_play(fixture, 1, 10);
-    send(fixture, COMMAND_RESHAPE, "grains.count", "many", 0);
+    fixture_send(fixture, COMMAND_RESHAPE, "grains.count", "many", 0);
     assert_true(link_take_notice(fixture->lab.link, &notice));
     assert_contains(notice.message.text, "grains.count");
     assert_near(measure(fixture->runner.sim, "steps"), 10, 0);

@@ -71,6 +71,13 @@ static inline bool lens_shows(const Lens *lens, const Spot *spot, float radius)
            spot->y + radius > box->y && spot->y - radius < box->y + box->h;
 }
 
+// Projects a grain. False if it is off screen or cut away.
+static inline bool lens_finds(const Lens *lens, const float *grain, Spot *spot)
+{
+    return lens_project(lens, grain, spot) &&
+           lens_shows(lens, spot, grain[GRAIN_RADIUS] * spot->scale + 1) && !lens_cuts(lens, grain);
+}
+
 // Projects a place in the world's own coordinates.
 bool lens_project_world(const Lens *lens, const Cloud *cloud, const double place[3], Spot *spot);
 

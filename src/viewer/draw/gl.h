@@ -1,23 +1,10 @@
-// An OpenGL 3.3 context in an SDL window, and the programs made from shaders/.
+// What every use of OpenGL needs: the programs made from shaders/, textures and clipping.
 #ifndef VIEWER_DRAW_GL_H
 #define VIEWER_DRAW_GL_H
 
-#include <SDL.h>
 #include <epoxy/gl.h>
 
 #include "viewer/basics.h"
-
-typedef struct {
-    SDL_Window *window;
-    SDL_GLContext context;
-    bool in_software;
-} Screen;
-
-// A size of 0 suits the display. The window stays hidden until it is shown.
-bool screen_open(Screen *screen, int width, int height, Message *why);
-// For drawing off screen. It needs no display.
-bool screen_open_unseen(Screen *screen, Message *why);
-void screen_close(Screen *screen);
 
 // What is being drawn on: its size in pixels, and the pixels in a point.
 typedef struct {

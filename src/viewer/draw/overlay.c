@@ -1,64 +1,92 @@
 #include "viewer/draw/overlay.h"
 
-static const float LEGEND_WIDTH = 170, PADDING = 9;
+#include "viewer/draw/legends.h"
+#include "viewer/draw/seismogram.h"
+
+static const float SCALE_BAR_WIDTH = 130, SEISMOGRAM_HEIGHT = 88, PADDING = 9;
 
 void overlay_row(Canvas *canvas, Box *box, const char *name, Label value)
 {
-    if (box->h < OVERLAY_ROW)
-        return;
     Box row = cut_top(box, OVERLAY_ROW);
     canvas_text(canvas, cut_left(&row, font_width(canvas->font, name, TEXT_SMALL) + 6), ALIGN_LEFT,
                 TEXT_SMALL, INK_SOFT, name);
     canvas_text(canvas, row, ALIGN_RIGHT, TEXT_SMALL, INK, value.text);
 }
 
-// A card for up to `rows` rows at the top left of `box`. Returns its inside.
-static Box card(Canvas *canvas, Box box, int rows)
+typedef struct {
+    struct {
+        const char *name;
+        Label value;
+    } rows[16];
+    int count;
+} Table;
+
+static void table_add(Table *table, const char *name, Label value)
 {
-    float fitting = floorf((box.h - PADDING) / OVERLAY_ROW);
-    box.h = fminf((float)rows, fitting) * OVERLAY_ROW + PADDING;
-    if (fitting < 1 || box.w < OVERLAY_WIDTH)
-        return (Box){0};
-    box.w = OVERLAY_WIDTH;
-    canvas_box(canvas, box, 6, CARD);
-    Box inside = box_inset(box, PADDING, PADDING / 2);
-    inside.h += 0.01f;
-    return inside;
+    table->rows[table->count].name = name;
+    table->rows[table->count++].value = value;
 }
 
-static void draw_readings(Canvas *canvas, const Frame *frame, Box box,
-                          const double *frames_per_second)
+// At the top left of `box`, with as many rows as fit.
+static void draw_table(Canvas *canvas, const Table *table, Box box)
 {
-    const Status *status = &frame->status;
-    const Units *units = &status->setting.units;
-    const double *of = status->readings.of;
+    int count = (int)fminf((float)table->count, (box.h - PADDING) / OVERLAY_ROW);
+    if (count < 1 || box.w < OVERLAY_WIDTH)
+        return;
+    Box card = {box.x, box.y, OVERLAY_WIDTH, (float)count * OVERLAY_ROW + PADDING};
+    canvas_box(canvas, card, 6, CARD);
+    card = box_inset(card, PADDING, PADDING / 2);
+    for (int row = 0; row < count; row++)
+        overlay_row(canvas, &card, table->rows[row].name, table->rows[row].value);
+}
+
+static void add_contact_law(Table *table, const Status *status)
+{
     const Setting *setting = &status->setting;
-    Box rows =
-        card(canvas, box, (frames_per_second ? 11 : 9) - setting->hertz + (setting->friction > 0));
-    overlay_row(canvas, &rows, "integrator", label("%s", status->readings.rk4 ? "RK4" : "Verlet"));
-    overlay_row(canvas, &rows, "dt", quantity_label(of[READ_DT], units->time));
+    const Units *units = &setting->units;
+    const double *of = status->readings.of;
     if (setting->hertz)
-        overlay_row(canvas, &rows, "modulus", quantity_label(setting->young, units->pressure));
+        table_add(table, "modulus", quantity_label(setting->young, units->pressure));
     else {
-        overlay_row(canvas, &rows, "k", quantity_label(of[READ_K], units->k.text));
-        overlay_row(canvas, &rows, "gamma", quantity_label(of[READ_GAMMA], units->gamma.text));
+        table_add(table, "k", quantity_label(of[READ_K], units->k));
+        table_add(table, "gamma", quantity_label(of[READ_GAMMA], units->gamma));
     }
     if (setting->friction > 0)
-        overlay_row(canvas, &rows, "friction", number_label(setting->friction));
-    overlay_row(canvas, &rows, "restitution",
-                setting->hertz || isnan(of[READ_RESTITUTION])
-                    ? number_label(of[READ_RESTITUTION])
-                    : label("%.2f at %s", of[READ_RESTITUTION],
-                            quantity_label(of[READ_IMPACT_SPEED], units->speed).text));
-    overlay_row(canvas, &rows, "largest overlap", percent_label(of[READ_MAX_OVERLAP]));
-    overlay_row(canvas, &rows, "energy error", number_label(of[READ_ENERGY_ERROR]));
-    overlay_row(canvas, &rows, "grains", count_label((double)frame->clouds->count));
-    overlay_row(canvas, &rows, "steps", count_label(of[READ_STEPS]));
-    if (!frames_per_second)
+        table_add(table, "friction", number_label(setting->friction));
+    table_add(table, "restitution",
+              setting->hertz || isnan(of[READ_RESTITUTION])
+                  ? number_label(of[READ_RESTITUTION])
+                  : label("%.2f at %s", of[READ_RESTITUTION],
+                          quantity_label(of[READ_IMPACT_SPEED], units->speed).text));
+}
+
+static void add_bond_counts(Table *table, const Status *status, const Readings *readings)
+{
+    if (!inventory_bonds(&status->inventory))
         return;
-    overlay_row(canvas, &rows, "steps a second", count_label(status->steps_per_second));
-    overlay_row(canvas, &rows, "frames a second",
-                status->paused ? number_label(NAN) : count_label(*frames_per_second));
+    table_add(table, "intact bonds", count_label(readings->of[READ_BONDS]));
+    table_add(table, "broken bonds", count_label(readings->of[READ_BROKEN_BONDS]));
+}
+
+static void draw_readings(Canvas *canvas, const Frame *frame, Box box, const Surrounds *window)
+{
+    const Status *status = &frame->status;
+    const double *of = status->readings.of;
+    Table table = {.count = 0};
+    table_add(&table, "integrator", label("%s", integrator_title(status->readings.rk4)));
+    table_add(&table, "dt", quantity_label(of[READ_DT], status->setting.units.time));
+    add_contact_law(&table, status);
+    table_add(&table, "largest overlap", percent_label(of[READ_MAX_OVERLAP]));
+    table_add(&table, "energy error", number_label(of[READ_ENERGY_ERROR]));
+    table_add(&table, "grains", count_label((double)frame->clouds->count));
+    add_bond_counts(&table, status, &status->readings);
+    table_add(&table, "steps", count_label(of[READ_STEPS]));
+    if (window) {
+        table_add(&table, "steps a second", count_label(status->steps_per_second));
+        table_add(&table, "frames a second",
+                  count_label(status->paused ? NAN : window->frames_per_second));
+    }
+    draw_table(canvas, &table, box);
 }
 
 static void draw_comparison(Canvas *canvas, const Frame *frame, Box whole, float top,
@@ -71,17 +99,19 @@ static void draw_comparison(Canvas *canvas, const Frame *frame, Box whole, float
         const Readings *readings = side ? &comparison->readings : &status->readings;
         Box box = box_inset(stage_side(frame, whole, side), OVERLAY_MARGIN, OVERLAY_MARGIN);
         cut_top(&box, top);
-        canvas_text(canvas, cut_top(&box, 26), ALIGN_LEFT, 16, readings->rk4 ? SKY_BLUE : ACCENT,
-                    readings->rk4 ? "RK4" : "Verlet");
+        canvas_text(canvas, cut_top(&box, 26), ALIGN_LEFT, 16, integrator_colour(readings->rk4),
+                    integrator_title(readings->rk4));
         if (overlay != OVERLAY_FULL)
             continue;
-        Box rows = card(canvas, box, 4);
-        overlay_row(canvas, &rows, "energy error", number_label(readings->of[READ_ENERGY_ERROR]));
-        overlay_row(canvas, &rows, "cost of a step",
-                    quantity_label(1e6 * comparison->step_costs[side], "µs"));
-        overlay_row(canvas, &rows, "force evaluations", label("%d a step", readings->rk4 ? 4 : 1));
-        overlay_row(canvas, &rows, "distance apart",
-                    quantity_label(comparison->distance, status->setting.units.length));
+        Table table = {.count = 0};
+        table_add(&table, "energy error", number_label(readings->of[READ_ENERGY_ERROR]));
+        table_add(&table, "cost of a step",
+                  quantity_label(1e6 * comparison->step_costs[side], "µs"));
+        table_add(&table, "force evaluations", label("%d a step", readings->rk4 ? 4 : 1));
+        table_add(&table, "distance apart",
+                  quantity_label(comparison->distance, status->setting.units.length));
+        add_bond_counts(&table, status, readings);
+        draw_table(canvas, &table, box);
     }
 }
 
@@ -105,7 +135,7 @@ static Label length_label(double length)
 
 static void draw_scale_bar(Canvas *canvas, const Lens *lens, Box box)
 {
-    double length = round_below(fminf(130, box.w / 3) / lens->scale);
+    double length = round_below(fminf(SCALE_BAR_WIDTH, box.w / 3) / lens->scale);
     Box bar = cut_bottom(&box, 6);
     bar.w = (float)length * lens->scale;
     canvas_box(canvas, (Box){bar.x, bar.y + 5, bar.w, 1}, 0, INK);
@@ -115,67 +145,57 @@ static void draw_scale_bar(Canvas *canvas, const Lens *lens, Box box)
                 length_label(length).text);
 }
 
-static void draw_clump_legend(Canvas *canvas, Box box)
+// A picture that misleads must say so, whatever else is left off it.
+static void draw_exaggeration(Canvas *canvas, double factor, Box box)
 {
-    const Colour colours[] = {ORANGE, SKY_BLUE, LONE_GREY};
-    for (int index = 0; index < 3; index++) {
-        Label name = word_at("largest others alone", index);
-        Box cell = cut_left(&box, font_width(canvas->font, name.text, TEXT_SMALL) + 19);
-        canvas_circle(canvas, box_middle(cut_left(&cell, 12)), 4, 0, colours[index]);
-        canvas_text(canvas, box_inset(cell, 2, 0), ALIGN_LEFT, TEXT_SMALL, INK, name.text);
-    }
-}
-
-static void draw_legend(Canvas *canvas, const Frame *frame, const Stage *stage, Box box)
-{
-    const Units *units = &frame->status.setting.units;
-    const Label titles[COLOURINGS] = {[BY_SPEED] = label("speed, %s", units->speed),
-                                      [BY_PRESSURE] = label("pressure, %s", units->pressure),
-                                      [BY_SPIN] = label("spin, %s", units->spin),
-                                      [BY_CLUMP] = label("clump"),
-                                      [BY_SIZE] = label("radius, %s", units->length),
-                                      [BY_ORIGIN] =
-                                          label("start from the centre, %s", units->length)};
-    Colouring colouring = stage->palette.colouring;
+    Label text = label("displacements × %s", number_label(factor).text);
+    box = box_inset(box, 0, 6);
+    box.w = fminf(box.w, font_width(canvas->font, text.text, TEXT_SMALL) + 16);
     canvas_box(canvas, box, 6, CARD);
-    box = box_inset(box, 7, 3);
-    canvas_text(canvas, cut_top(&box, 16), ALIGN_LEFT, TEXT_SMALL, INK_SOFT,
-                titles[colouring].text);
-    if (colouring == BY_CLUMP) {
-        draw_clump_legend(canvas, box);
-        return;
-    }
-    Box bar = cut_top(&box, 7);
-    for (int step = 0; step < 39; step++)
-        canvas_box(canvas, (Box){bar.x + bar.w * (float)step / 39, bar.y, bar.w / 39, bar.h}, 0,
-                   scale_colour(colouring, (float)step / 38));
-    canvas_text(canvas, box, ALIGN_LEFT, TEXT_SMALL, INK, number_label(stage->low).text);
-    canvas_text(canvas, box, ALIGN_RIGHT, TEXT_SMALL, INK, number_label(stage->high).text);
+    canvas_outline(canvas, box, 6, 1, colour_faded(ACCENT, 0.6f));
+    canvas_text(canvas, box, ALIGN_MIDDLE, TEXT_SMALL, ACCENT, text.text);
 }
 
 void overlay_draw(Canvas *canvas, const Frame *frame, const View *view, const Stage *stage, Box box,
-                  const double *frames_per_second)
+                  const Surrounds *window)
 {
     const float clock_height = 32;
     Overlay overlay = (Overlay)view->of[VIEW_OVERLAY];
     canvas_layer(canvas, box);
     if (frame_sides(frame) == 2)
         draw_comparison(canvas, frame, box, clock_height, overlay);
-    if (overlay == OVERLAY_NONE)
-        return;
 
-    Lens lens = lens_make(&stage->camera, frame, view, stage_side(frame, box, 0));
-    Box inside = box_inset(box, OVERLAY_MARGIN, OVERLAY_MARGIN);
-    Box clock = cut_top(&inside, clock_height),
-        foot = cut_bottom(&inside, OVERLAY_FOOT - OVERLAY_MARGIN);
-    clock.y -= 3;
-    canvas_text(canvas, clock, ALIGN_LEFT, TEXT_LARGE, INK, clock_label(&frame->status).text);
-    draw_scale_bar(canvas, &lens, foot);
+    Box inside = box_inset(box, OVERLAY_MARGIN, OVERLAY_MARGIN),
+        head = cut_top(&inside, clock_height);
+    head.y -= 3;
+    if (overlay != OVERLAY_NONE) {
+        Label time = clock_label(&frame->status);
+        canvas_text(canvas, head, ALIGN_LEFT, TEXT_LARGE, INK, time.text);
+        cut_left(&head, font_width(canvas->font, time.text, TEXT_LARGE) + OVERLAY_MARGIN);
+        Lens lens = lens_make(&stage->camera, frame, view, stage_side(frame, box, 0));
+        draw_scale_bar(canvas, &lens, inside);
+    }
+    if (frame->clouds->exaggeration != 1)
+        draw_exaggeration(canvas, frame->clouds->exaggeration, head);
     if (overlay != OVERLAY_FULL)
         return;
-    if (stage->palette.colouring != BY_ROCK && foot.w > 2 * LEGEND_WIDTH)
-        draw_legend(canvas, frame, stage, cut_right(&foot, LEGEND_WIDTH));
-    // In a small picture the readings would hide the grains.
-    if (frame_sides(frame) == 1 && inside.w > 2.2f * OVERLAY_WIDTH)
-        draw_readings(canvas, frame, inside, frames_per_second);
+
+    Box legends = inside;
+    cut_left(&legends, SCALE_BAR_WIDTH + OVERLAY_MARGIN);
+    if (window)
+        cut_top(&legends, fmaxf(0, window->cards_end - legends.y));
+    legends_draw(canvas, frame, &stage->palette, legends);
+    cut_bottom(&inside, OVERLAY_FOOT - OVERLAY_MARGIN + PADDING);
+    // In a small picture these would hide the grains.
+    if (inside.w < 2.2f * OVERLAY_WIDTH)
+        return;
+    if (view_on(view, VIEW_GROUND) && frame->status.ground.count &&
+        inside.h > 2 * SEISMOGRAM_HEIGHT) {
+        Box plot = cut_bottom(&inside, SEISMOGRAM_HEIGHT);
+        plot.w = clampf(0.3f * plot.w, OVERLAY_WIDTH, 2 * OVERLAY_WIDTH);
+        seismogram_draw(canvas, &frame->status, plot);
+        cut_bottom(&inside, PADDING);
+    }
+    if (frame_sides(frame) == 1)
+        draw_readings(canvas, frame, inside, window);
 }

@@ -1,4 +1,4 @@
-// What is written over the grains, in the window and in pictures: readings, scale bar and legend.
+// What is written over the grains, in the window and in pictures: clock, readings and scale bar.
 #ifndef VIEWER_DRAW_OVERLAY_H
 #define VIEWER_DRAW_OVERLAY_H
 
@@ -9,10 +9,16 @@
 #define OVERLAY_WIDTH 196.0f
 #define OVERLAY_FOOT 58.0f // the strip along the bottom that it may use
 
-// `frames_per_second` is NULL in a picture, which leaves out what only a window has.
+// What a window has and a picture has not.
+typedef struct {
+    double frames_per_second;
+    float cards_end; // how far down its own cards reach on the right
+} Surrounds;
+
+// `window` is NULL in a picture.
 void overlay_draw(Canvas *canvas, const Frame *frame, const View *view, const Stage *stage, Box box,
-                  const double *frames_per_second);
-// Takes a row off the top of `box` for a name and its value, if there is room.
+                  const Surrounds *window);
+// Takes a row off the top of `box` for a name and its value.
 void overlay_row(Canvas *canvas, Box *box, const char *name, Label value);
 
 #endif

@@ -1,12 +1,18 @@
 #include "viewer/draw/palette.h"
 
-enum { STOPS = 6 };
+enum { STOPS = 6, BOND_STOPS = 5 };
 
-// Samples of matplotlib's plasma and viridis, without their darkest ends, which the sky would hide.
+// Samples of matplotlib's plasma, viridis and inferno, without their darkest ends, which the sky
+// would hide.
 static const Colour plasma[STOPS] = {0x4c02a1ffU, 0x8f0da4ffU, 0xc5407effU,
                                      0xea7457ffU, 0xfdb130ffU, 0xf0f921ffU};
 static const Colour viridis[STOPS] = {0x463480ffU, 0x34618dffU, 0x23898effU,
                                       0x2eb37cffU, 0x8ed645ffU, 0xfde725ffU};
+static const Colour inferno[STOPS] = {0x420a68ffU, 0x85216bffU, 0xc43c4effU,
+                                      0xf1731dffU, 0xfbb61affU, 0xfcffa4ffU};
+// Blue against orange, which every common kind of colour blindness keeps apart.
+static const Colour loads[BOND_STOPS] = {0x8fe0ffffU, 0x2f8be6ffU, 0x827e7affU, 0xe8701cffU,
+                                         0xffcf5cffU};
 static const Colour rocks[STOPS] = {0x7d7873ffU, 0x9a8b7bffU, 0xa89f96ffU,
                                     0xb59e84ffU, 0xb9aa98ffU, 0xd9cbb6ffU};
 
@@ -25,23 +31,39 @@ Colour colour_faded(Colour colour, float opacity)
     return (colour & ~255U) | (Colour)((float)(colour & 255) * clampf(opacity, 0, 1));
 }
 
-Colour scale_colour(Colouring colouring, float place)
+static Colour colour_along(const Colour *stops, int count, float place)
 {
-    const Colour *stops = colouring == BY_ROCK                             ? rocks
-                          : colouring == BY_SIZE || colouring == BY_ORIGIN ? viridis
-                                                                           : plasma;
-    float along = clampf(place, 0, 0.9999f) * (STOPS - 1);
+    float along = clampf(place, 0, 0.9999f) * (float)(count - 1);
     int stop = (int)along;
     return colour_mix(stops[stop], stops[stop + 1], along - (float)stop);
 }
 
-void palette_make(Palette *palette, Colouring colouring, float low, float high)
+Colour scale_colour(Colouring colouring, float place)
+{
+    static const Colour *const scales[COLOURINGS] = {
+        [BY_ROCK] = rocks, [BY_SIZE] = viridis, [BY_ORIGIN] = viridis, [BY_TEMPERATURE] = inferno};
+    return colour_along(scales[colouring] ? scales[colouring] : plasma, STOPS, place);
+}
+
+Colour bond_scale_colour(float place)
+{
+    return colour_along(loads, BOND_STOPS, place);
+}
+
+void palette_choose(Palette *palette, Colouring colouring)
 {
     palette->colouring = colouring;
-    palette->low = low;
-    palette->steps_a_unit = high > low ? SCALE_STEPS / (high - low) : 0;
-    for (int step = 0; step < SCALE_STEPS; step++)
-        palette->steps[step] = scale_colour(colouring, (float)step / (SCALE_STEPS - 1));
+    for (int step = 0; step < SCALE_STEPS; step++) {
+        float place = (float)step / (SCALE_STEPS - 1);
+        palette->steps[step] = scale_colour(colouring, place);
+        palette->bond_steps[step] = bond_scale_colour(place);
+    }
+}
+
+// A range without width gives its first step.
+static int step_at(double above_low, double width)
+{
+    return width > 0 ? (int)clamp(above_low / width * SCALE_STEPS, 0, SCALE_STEPS - 1) : 0;
 }
 
 static Colour clump_colour(float clump)
@@ -52,8 +74,9 @@ static Colour clump_colour(float clump)
     return others[scramble((uint32_t)clump) % COUNT_OF(others)];
 }
 
-Colour palette_colour(const Palette *palette, const float *grain)
+Colour palette_colour(const Palette *palette, const Cloud *cloud, const float *grain)
 {
+    const Ranges *ranges = &palette->ranges;
     uint32_t own = scramble((uint32_t)grain[GRAIN_ROW]);
     Colour colour;
     if (palette->colouring == BY_ROCK)
@@ -61,7 +84,14 @@ Colour palette_colour(const Palette *palette, const float *grain)
     else if (palette->colouring == BY_CLUMP)
         colour = clump_colour(grain[GRAIN_VALUE]);
     else
-        colour = palette->steps[(int)clampf(
-            (grain[GRAIN_VALUE] - palette->low) * palette->steps_a_unit, 0, SCALE_STEPS - 1)];
+        colour = palette->steps[step_at(cloud->base - ranges->low + grain[GRAIN_VALUE],
+                                        ranges->high - ranges->low)];
     return (colour & ~255U) | (own & 255);
+}
+
+Colour palette_bond_colour(const Palette *palette, const Bond *bond)
+{
+    double reach = palette->ranges.bond_reach[bond->shows];
+    return reach > 0 ? palette->bond_steps[step_at(bond->value + reach, 2 * reach)]
+                     : bond_scale_colour(0.5f);
 }

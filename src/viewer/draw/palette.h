@@ -20,6 +20,7 @@ typedef uint32_t Colour; // 0xRRGGBBAA
 #define RULE 0x2a3345ffU
 #define ACCENT 0xf0b45affU
 #define ALARM 0xff6b5effU
+#define STEEL 0xc3cedfffU
 #define TRAIL 0x8fc3ffffU
 
 // Okabe and Ito's set, which colour-blind readers can tell apart.
@@ -28,26 +29,39 @@ typedef uint32_t Colour; // 0xRRGGBBAA
 #define GREEN 0x009e73ffU
 #define YELLOW 0xf0e442ffU
 #define BLUE 0x0072b2ffU
-#define VERMILION 0xd55e00ffU
 #define PURPLE 0xcc79a7ffU
 #define LONE_GREY 0x737b88ffU
 
 enum { SCALE_STEPS = 256 };
 
+// The values at the ends of the scales.
+typedef struct {
+    double low, high;
+    double bond_reach[BOND_SHOWINGS];
+} Ranges;
+
 typedef struct {
     Colouring colouring;
-    float low, steps_a_unit;
-    Colour steps[SCALE_STEPS];
+    Ranges ranges;
+    Colour steps[SCALE_STEPS], bond_steps[SCALE_STEPS];
 } Palette;
 
 Colour colour_mix(Colour from, Colour to, float share);
 Colour colour_faded(Colour colour, float opacity);
 // The colour at `place`, from 0 to 1, on a colouring's scale. Lightness rises along each.
 Colour scale_colour(Colouring colouring, float place);
+// The same for bonds: blue when squeezed, grey at the middle and orange when stretched.
+Colour bond_scale_colour(float place);
 
-void palette_make(Palette *palette, Colouring colouring, float low, float high);
+void palette_choose(Palette *palette, Colouring colouring);
 // In place of opacity, the last byte is a number that stays with the grain.
-Colour palette_colour(const Palette *palette, const float *grain);
+Colour palette_colour(const Palette *palette, const Cloud *cloud, const float *grain);
+Colour palette_bond_colour(const Palette *palette, const Bond *bond);
+
+static inline Colour integrator_colour(bool rk4)
+{
+    return rk4 ? SKY_BLUE : ACCENT;
+}
 
 // Well-mixed bits.
 static inline uint32_t scramble(uint32_t number)

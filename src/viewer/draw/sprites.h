@@ -1,5 +1,5 @@
-// Turns a cloud into the circles to draw, far ones first. Grains that are off screen, cut away or
-// wholly hidden are left out, and those smaller than a pixel become dust.
+// Turns a cloud into the shapes to draw, far ones first. What is off screen, cut away or wholly
+// hidden is left out, and grains smaller than a pixel become dust.
 #ifndef VIEWER_DRAW_SPRITES_H
 #define VIEWER_DRAW_SPRITES_H
 
@@ -7,18 +7,17 @@
 #include "viewer/draw/light.h"
 #include "viewer/draw/mask.h"
 #include "viewer/draw/palette.h"
+#include "viewer/draw/ranking.h"
 
-// As shaders/grain.vert reads it.
+// All that is within `radius` of a core: a point for a grain, a line for a bond and a square for a
+// fixed grain. It is laid out as shaders/grain.vert reads it.
 typedef struct {
     float x, y, radius;
+    Point reach;   // from the core's middle to its end
+    float breadth; // and to its side
     float sun, sky;
     Colour colour;
 } Sprite;
-
-typedef struct {
-    uint32_t distance; // as bits that sort
-    uint32_t index;
-} Ranked;
 
 typedef struct {
     const Cloud *cloud;
@@ -32,12 +31,13 @@ typedef struct {
     const Sprite *first;
     size_t count;
     float mean_radius;
+    bool cored; // some may be other than circles
     Dust dust;
 
     // What they were made from.
     Sitting sitting;
     uint64_t captures;
-    float steps_a_unit;
+    Ranges ranges;
 
     Sprite *room;
     Ranked *ranked;

@@ -2,9 +2,11 @@
 
 #include <stdlib.h>
 
+#include "viewer/draw/chains.h"
 #include "viewer/draw/overlay.h"
 #include "viewer/draw/painter.h"
 #include "viewer/draw/sprites.h"
+#include "viewer/draw/walls.h"
 
 extern const unsigned char embedded_grain_vert[], embedded_grain_frag[], embedded_cover_vert[],
     embedded_sky_frag[], embedded_dust_frag[];
@@ -16,7 +18,7 @@ struct Studio {
     Painter painter;
     Canvas lines;
     Sprites sprites;
-    GLuint grain_program, rough_program, sky_program, dust_program;
+    GLuint grain_program, rough_program, cored_program, sky_program, dust_program;
     GLuint grain_array, grain_buffer, empty_array, dust_texture;
     int dust_width, dust_height;
     GLuint framebuffer, renderbuffer;
@@ -34,6 +36,7 @@ static void make_objects(Studio *studio)
     describe_attribute(0, 3, sizeof(Sprite), offsetof(Sprite, x), 1);
     describe_attribute(1, 2, sizeof(Sprite), offsetof(Sprite, sun), 1);
     describe_attribute(2, 0, sizeof(Sprite), offsetof(Sprite, colour), 1);
+    describe_attribute(3, 3, sizeof(Sprite), offsetof(Sprite, reach), 1);
     studio->dust_texture = texture_make();
     glGenFramebuffers(1, &studio->framebuffer);
     glGenRenderbuffers(1, &studio->renderbuffer);
@@ -52,10 +55,12 @@ Studio *studio_create(Message *why)
     studio->grain_program = program_make("", embedded_grain_vert, embedded_grain_frag, why);
     studio->rough_program =
         program_make("#define ROUGH\n", embedded_grain_vert, embedded_grain_frag, why);
+    studio->cored_program =
+        program_make("#define CORED\n", embedded_grain_vert, embedded_grain_frag, why);
     studio->sky_program = program_make("", embedded_cover_vert, embedded_sky_frag, why);
     studio->dust_program = program_make("", embedded_cover_vert, embedded_dust_frag, why);
-    if (!studio->grain_program || !studio->rough_program || !studio->sky_program ||
-        !studio->dust_program || !painter_open(&studio->painter, why)) {
+    if (!studio->grain_program || !studio->rough_program || !studio->cored_program ||
+        !studio->sky_program || !studio->dust_program || !painter_open(&studio->painter, why)) {
         studio_destroy(studio);
         return NULL;
     }
@@ -109,6 +114,12 @@ static void draw_sky(const Studio *studio, const Surface *surface, Box box)
     glEnable(GL_BLEND);
 }
 
+static bool is_in_space(const Status *status)
+{
+    return !status->setting.wall_count && !status->ground.count &&
+           length3(status->setting.uniform) == 0;
+}
+
 // Few and faint, so that they are not taken for grains.
 static void add_stars(Canvas *canvas, Box box)
 {
@@ -132,6 +143,10 @@ static void draw_grains(Studio *studio, const Surface *surface, bool rough)
     int corners = sprites->mean_radius < 5 ? 3 : sprites->mean_radius < 20 ? 4 : 8;
     GLuint program =
         rough && sprites->mean_radius > ROUGH_FROM ? studio->rough_program : studio->grain_program;
+    if (sprites->cored) {
+        corners = 4;
+        program = studio->cored_program;
+    }
     program_use(program, surface);
     glUniform1i(glGetUniformLocation(program, "corners"), corners);
     glUniform3fv(glGetUniformLocation(program, "sun"), 1, SUN);
@@ -186,8 +201,7 @@ static void draw_side(Studio *studio, const Shot *shot, const Surface *surface, 
 
     Lens lens = lens_make(camera, frame, shot->view, box);
     canvas_clear(&studio->lines);
-    // A scene with walls is not in space.
-    if (!frame->status.setting.wall_count)
+    if (is_in_space(&frame->status))
         add_stars(&studio->lines, box);
     walls_draw(&studio->lines, &frame->status.setting, cloud, &lens);
 

@@ -1,7 +1,6 @@
-// Walls: a hatched edge in 2D, and in 3D a grid that fades away from the action.
-#include <cglm/cglm.h>
+#include "viewer/draw/walls.h"
 
-#include "viewer/draw/stage.h"
+#include <cglm/cglm.h>
 
 static const float HATCH = 9;         // points
 static const float GRID_REACH = 2.2f; // in radii of the action

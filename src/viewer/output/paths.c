@@ -60,14 +60,19 @@ bool draft_begin(Draft *draft, const char *target, Message *why)
     return true;
 }
 
+bool draft_abandon(const Draft *draft, Message *why)
+{
+    cannot_write(draft->target.text, errno, why);
+    draft_discard(draft);
+    return false;
+}
+
 bool draft_commit(const Draft *draft, Message *why)
 {
     int file = open(draft->partial.text, O_WRONLY | O_CLOEXEC);
     bool done = file >= 0 && !fsync(file) && !rename(draft->partial.text, draft->target.text);
-    if (!done) {
-        cannot_write(draft->target.text, errno, why);
-        draft_discard(draft);
-    }
+    if (!done)
+        draft_abandon(draft, why);
     if (file >= 0)
         close(file);
     return done;

@@ -22,5 +22,7 @@ bool draft_begin(Draft *draft, const char *target, Message *why);
 // On failure the partial file is gone and the target is as it was.
 bool draft_commit(const Draft *draft, Message *why);
 void draft_discard(const Draft *draft);
+// Discards it, gives errno as the reason, and is false.
+bool draft_abandon(const Draft *draft, Message *why);
 
 #endif

@@ -1,6 +1,5 @@
 #include "viewer/output/png.h"
 
-#include <errno.h>
 #include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,10 +36,5 @@ bool png_write(const char *path, const Pixels *pixels, Message *why)
     bool written = stream && encode(stream, pixels);
     if (stream && fclose(stream))
         written = false;
-    if (written)
-        return draft_commit(&draft, why);
-    message_write(why, "cannot write %s: %s; free some space or choose another place", path,
-                  strerror(errno));
-    draft_discard(&draft);
-    return false;
+    return written ? draft_commit(&draft, why) : draft_abandon(&draft, why);
 }

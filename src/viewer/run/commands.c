@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "viewer/output/paths.h"
+#include "viewer/run/exaggeration.h"
 #include "viewer/run/runner.h"
 
 static bool succeeds(Runner *runner, rubble_sim *sim, rubble_status status)
@@ -77,6 +78,14 @@ static void grab(Runner *runner, size_t row)
     double id;
     if (succeeds(runner, runner->sim, rubble_read_grain(runner->sim, row, "id", &id)))
         edit(runner, "hand.grain", label("%.0f", id).text);
+}
+
+static void pull(Runner *runner, size_t row, const char *drawn)
+{
+    double target[3];
+    parse_vector(drawn, target);
+    exaggerate_place(runner->sim, row, 1 / runner->wishes.view.of[VIEW_EXAGGERATE], target);
+    edit(runner, "hand.target", numbers_text(target, 3).text);
 }
 
 // Takes `fresh` for the run if it was made well. Otherwise the present run goes on.
@@ -175,6 +184,9 @@ void runner_obey(Runner *runner, const Command *command)
         break;
     case COMMAND_GRAB:
         grab(runner, (size_t)command->number);
+        break;
+    case COMMAND_PULL:
+        pull(runner, (size_t)command->number, command->text);
         break;
     case COMMAND_RESTART:
         if (succeeds(runner, runner->sim, rubble_start(runner->sim)))

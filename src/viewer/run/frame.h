@@ -3,13 +3,15 @@
 #define VIEWER_RUN_FRAME_H
 
 #include "viewer/run/cloud.h"
+#include "viewer/run/ground.h"
 #include "viewer/run/history.h"
 #include "viewer/run/knobs.h"
+#include "viewer/run/setting.h"
 
-// The fields of an inspected grain.
-#define PICK_FIELDS "x y z vx vy vz radius mass id contacts pressure clump"
+// The fields of an inspected grain. Its place is the one at which it is drawn.
+#define PICK_FIELDS "x y z vx vy vz radius mass id contacts pressure clump temperature fixed"
 enum { PICK_VX = 3, PICK_RADIUS = 6, PICK_MASS, PICK_ID, PICK_CONTACTS, PICK_PRESSURE, PICK_CLUMP };
-enum { PICK_COUNT = PICK_CLUMP + 1, NO_ROW = -1 };
+enum { PICK_TEMPERATURE = PICK_CLUMP + 1, PICK_FIXED, PICK_COUNT, NO_ROW = -1 };
 
 // The run under the other integrator, in the split view.
 typedef struct {
@@ -23,12 +25,13 @@ typedef struct {
     unsigned scene_number; // counts the scenes opened
     unsigned run_number;   // counts the starts
     Setting setting;
+    Inventory inventory;
+    Ground ground;
     View script; // the scene's own view keys
     Readings readings;
     Comparison comparison;
     History history;
     Knobs knobs;
-    double mass;
     int64_t picked_row;
     double picked[PICK_COUNT];
     double first_time, last_time; // of the timeline

@@ -4,12 +4,13 @@
 
 #include "viewer/run/readings.h"
 
-enum { KNOBS_MAX = 64 };
+enum { KNOBS_MAX = 96 };
 
 typedef struct {
     Label key, unit, choices, text;
     Label start; // the text that it had when the run started
     char help[192];
+    bool chosen; // the run started with it other than at its default
     bool numeric, whole, can_be_auto;
     double value; // in force, under auto too
     double min, max;

@@ -83,8 +83,8 @@ static void swap(Frame **a, Frame **b)
 static bool overrides(const Command *later, const Command *earlier)
 {
     bool sets_a_value = later->kind == COMMAND_SET && strcmp(later->key.text, "hand.throw") != 0;
-    return (sets_a_value || later->kind == COMMAND_SEEK) && later->kind == earlier->kind &&
-           !strcmp(later->key.text, earlier->key.text);
+    return (sets_a_value || later->kind == COMMAND_SEEK || later->kind == COMMAND_PULL) &&
+           later->kind == earlier->kind && !strcmp(later->key.text, earlier->key.text);
 }
 
 void link_send(Link *link, CommandKind kind, const char *key, const char *text, double number)
@@ -148,15 +148,13 @@ bool link_take_command(Link *link, Command *command)
     return take_first(link, link->commands, &link->command_count, command, sizeof *command);
 }
 
-bool link_take_wishes(Link *link, Wishes *wishes)
+void link_take_wishes(Link *link, Wishes *wishes)
 {
     pthread_mutex_lock(&link->lock);
-    bool fresh = link->new_wishes;
-    if (fresh)
+    if (link->new_wishes)
         *wishes = link->wishes;
     link->new_wishes = false;
     pthread_mutex_unlock(&link->lock);
-    return fresh;
 }
 
 bool link_wants_frame(Link *link)

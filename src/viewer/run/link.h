@@ -14,6 +14,7 @@ typedef enum {
     COMMAND_DAMP,    // likewise
     COMMAND_SWITCH_INTEGRATOR,
     COMMAND_GRAB, // the grain in row `number`
+    COMMAND_PULL, // that grain, until it is drawn at the place `text`
     COMMAND_RESTART,
     COMMAND_RESHAPE, // restart with `key` set to `text`
     COMMAND_RESEED,
@@ -67,8 +68,8 @@ void link_close(Link *link);
 // ---- The physics thread's side ----
 
 bool link_take_command(Link *link, Command *command);
-// Whether they are new.
-bool link_take_wishes(Link *link, Wishes *wishes);
+// Leaves `wishes` alone unless there are new ones.
+void link_take_wishes(Link *link, Wishes *wishes);
 // Whether the window has taken the last frame.
 bool link_wants_frame(Link *link);
 Frame *link_draft(Link *link);

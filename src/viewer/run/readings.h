@@ -13,6 +13,8 @@ typedef enum {
     READ_K,
     READ_GAMMA,
     READ_STEP_SECONDS,
+    READ_BONDS,
+    READ_BROKEN_BONDS,
     // They follow from the parameters.
     READ_IMPACT_SPEED,
     READ_RESTITUTION,
@@ -29,7 +31,8 @@ typedef enum {
     READ_LARGEST_FRACTION,
     READ_MAX_OVERLAP,
     READ_LARGEST_X, // and y and z
-                    // Of the largest clump, read only while they are shown.
+
+    // Of the largest clump, read only while they are shown.
     READ_LARGEST_MASS = READ_LARGEST_X + 3,
     READ_BOUND_MASS,
     READ_SPIN_PERIOD,
@@ -46,52 +49,28 @@ typedef struct {
     bool rk4;
 } Readings;
 
-typedef struct {
-    const char *length, *time, *mass, *speed, *force, *pressure, *energy, *density, *spin;
-    Label k, gamma;
-} Units;
-
-enum { MOST_WALLS = 32 };
-
-typedef struct {
-    double point[3], normal[3];
-} Wall;
-
-// What changes only with the scene or an edit.
-typedef struct {
-    Label name;
-    Units units;
-    int dim;
-    bool hertz;     // the contacts are set by a modulus and a restitution, and not by k and gamma
-    bool has_count; // that grains.count can set, which a scene of several groups has not
-    double seed, G, young, friction, uniform[3];
-    Wall walls[MOST_WALLS];
-    size_t wall_count;
-    double span; // of simulated time, in which the scene plays out
-} Setting;
-
 Readings readings_unread(void);
 void read_clock(Readings *readings, rubble_sim *sim);
 void read_implied(Readings *readings, rubble_sim *sim);
 void read_costly(Readings *readings, rubble_sim *sim);
 void read_body(Readings *readings, rubble_sim *sim);
-Setting read_setting(rubble_sim *sim);
 
 // NaN where the library has none.
 double measure(rubble_sim *sim, const char *name);
 double key_number(rubble_sim *sim, const char *key);
-
 void key_vector(rubble_sim *sim, const char *key, double vector[3]);
+// One field of every grain in id order, for the caller to free. NULL if it cannot be had.
+double *field_values(rubble_sim *sim, const char *field);
 
-// How far a place is on the grains' side of a wall.
-double wall_height(const Wall *wall, const double place[3]);
+static inline const char *integrator_title(bool rk4)
+{
+    return rk4 ? "RK4" : "Verlet";
+}
 
+// As time.integrator takes it.
 static inline const char *integrator_name(bool rk4)
 {
     return rk4 ? "rk4" : "verlet";
 }
-
-// Simulated time for each second of playback.
-double playback_rate(const Setting *setting, double speed);
 
 #endif

@@ -1,7 +1,8 @@
 #include "viewer/run/runner.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "viewer/run/exaggeration.h"
 
 // Shares of the wall time. Those of measuring come to a tenth together.
 static const double MEASURES_SHARE = 0.04, COSTLY_FRAMES_SHARE = 0.06;
@@ -25,17 +26,6 @@ static double rate(const Runner *runner)
     return playback_rate(&runner->status.setting, runner->wishes.view.of[VIEW_SPEED]);
 }
 
-static double total_mass(rubble_sim *sim)
-{
-    size_t count = rubble_count(sim);
-    double *masses = count ? calloc(count, sizeof *masses) : NULL, total = 0;
-    if (masses && !rubble_read(sim, "mass", masses, count))
-        for (size_t row = 0; row < count; row++)
-            total += masses[row];
-    free(masses);
-    return total;
-}
-
 size_t runner_rewind_budget(const Runner *runner)
 {
     return (size_t)(1e6 * runner->wishes.view.of[VIEW_REWIND]);
@@ -48,7 +38,7 @@ void runner_jumped(Runner *runner)
     runner->rate_steps = runner->status.readings.of[READ_STEPS];
     runner->goal_clock = runner->rate_clock = wall_seconds();
     runner->status.steps_per_second = NAN;
-    runner->status.mass = total_mass(runner->sim);
+    runner->status.inventory = read_inventory(runner->sim);
     runner->slice = 1;
     runner->near_known = false;
     runner->touched = runner->unmeasured = true;
@@ -80,6 +70,7 @@ void runner_begin(Runner *runner, bool new_scene)
     status->picked_row = runner->wishes.picked_row = NO_ROW;
     if (new_scene)
         runner->wishes.view = view_read(runner->sim);
+    ground_read(&status->ground, runner->sim);
     knobs_list(&status->knobs, runner->sim);
     rewind_drop_after(&runner->rewind, -INFINITY);
     runner->measures = runner->snapshots = (Throttle){0};
@@ -94,6 +85,7 @@ static void read_parameters(Runner *runner)
     Status *status = &runner->status;
     status->setting = read_setting(runner->sim);
     read_implied(&status->readings, runner->sim);
+    ground_refresh(&status->ground, runner->sim);
     knobs_refresh(&status->knobs, runner->sim);
     history_read_marks(&status->history, runner->sim);
 }
@@ -107,6 +99,9 @@ static void read_picked(Runner *runner, bool costly)
                  !rubble_read_grain(runner->sim, (size_t)row, costly ? PICK_FIELDS : "x y z",
                                     status->picked);
     status->picked_row = found ? row : NO_ROW;
+    if (found)
+        exaggerate_place(runner->sim, (size_t)row, runner->wishes.view.of[VIEW_EXAGGERATE],
+                         status->picked);
 }
 
 static void take_measures(Runner *runner)
@@ -115,6 +110,7 @@ static void take_measures(Runner *runner)
     double began = wall_seconds();
     read_clock(&status->readings, runner->sim);
     read_costly(&status->readings, runner->sim);
+    exaggerate_largest(&status->readings, runner->sim, &runner->wishes.view);
     if (runner->wishes.body)
         read_body(&status->readings, runner->sim);
     read_picked(runner, true);
@@ -170,9 +166,11 @@ static Frame *capture(Runner *runner)
 
     const View *view = &runner->wishes.view;
     Cloud *clouds = frame->clouds;
-    if (!cloud_capture(clouds, runner->sim, view, runner->near_known ? runner->near : NULL) ||
-        (runner->twin.sim && !cloud_capture(clouds + 1, runner->twin.sim, view, clouds->origin)))
-        link_notify(runner->link, NOTICE_ERROR, "there is no memory left to draw the grains");
+    if (!cloud_capture(clouds, runner->sim, &status->inventory, view,
+                       runner->near_known ? runner->near : NULL) ||
+        (runner->twin.sim &&
+         !cloud_capture(clouds + 1, runner->twin.sim, &status->inventory, view, clouds->origin)))
+        link_notify(runner->link, NOTICE_ERROR, NO_MEMORY_FOR_CLOUD);
     memcpy(runner->near, clouds->focus.centre, sizeof runner->near);
     runner->near_known = true;
     return frame;
@@ -261,11 +259,13 @@ static void play(Runner *runner)
 static void take_orders(Runner *runner)
 {
     Wishes before = runner->wishes, *wishes = &runner->wishes;
-    if (link_take_wishes(runner->link, wishes))
-        runner->touched |= wishes->picked_row != before.picked_row ||
-                           wishes->view.of[VIEW_COLOURING] != before.view.of[VIEW_COLOURING] ||
-                           wishes->view.of[VIEW_CHAINS] != before.view.of[VIEW_CHAINS];
-    runner->unmeasured |= wishes->body && !before.body;
+    link_take_wishes(runner->link, wishes);
+    runner->touched |=
+        wishes->picked_row != before.picked_row || !cloud_serves(&before.view, &wishes->view);
+    // The camera follows the largest clump to where it is drawn.
+    runner->unmeasured |= (wishes->body && !before.body) ||
+                          wishes->view.of[VIEW_FOLLOW] != before.view.of[VIEW_FOLLOW] ||
+                          wishes->view.of[VIEW_EXAGGERATE] != before.view.of[VIEW_EXAGGERATE];
     Command command;
     while (!runner->ended && link_take_command(runner->link, &command)) {
         runner_obey(runner, &command);

@@ -2,7 +2,7 @@
 #ifndef VIEWER_RUN_SCHEDULE_H
 #define VIEWER_RUN_SCHEDULE_H
 
-#include "viewer/run/readings.h"
+#include "viewer/run/setting.h"
 #include "viewer/viewer.h"
 
 typedef struct {

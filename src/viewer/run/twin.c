@@ -34,19 +34,15 @@ void twin_lead(Twin *twin, double time, int64_t max_steps)
 static double rms_distance(rubble_sim *a, rubble_sim *b)
 {
     size_t count = rubble_count(a);
-    double *values = count && count == rubble_count(b) ? calloc(2 * count, sizeof *values) : NULL;
-    if (!values)
-        return NAN;
-    double sum = 0;
-    for (int axis = 0; axis < 3; axis++) {
+    double sum = count == rubble_count(b) ? 0 : NAN;
+    for (int axis = 0; axis < 3 && !isnan(sum); axis++) {
         Label field = word_at("x y z", axis);
-        if (rubble_read(a, field.text, values, count) ||
-            rubble_read(b, field.text, values + count, count))
-            sum = NAN;
+        double *in_a = field_values(a, field.text), *in_b = field_values(b, field.text);
         for (size_t row = 0; row < count; row++)
-            sum += (values[row] - values[count + row]) * (values[row] - values[count + row]);
+            sum += in_a && in_b ? (in_a[row] - in_b[row]) * (in_a[row] - in_b[row]) : NAN;
+        free(in_a);
+        free(in_b);
     }
-    free(values);
     return sqrt(sum / count);
 }
 

@@ -9,6 +9,9 @@ typedef enum {
     VIEW_COLOURING,
     VIEW_CHAINS,
     VIEW_TRAILS,
+    VIEW_BONDS,
+    VIEW_EXAGGERATE,
+    VIEW_GROUND,
     VIEW_CUT,
     VIEW_OVERLAY,
     VIEW_FOLLOW,
@@ -34,6 +37,7 @@ typedef enum {
     BY_SIZE,
     BY_ORIGIN,
     BY_SPIN,
+    BY_TEMPERATURE,
     COLOURINGS
 } Colouring;
 typedef enum { OVERLAY_FULL, OVERLAY_CLOCK, OVERLAY_NONE, OVERLAYS } Overlay;
@@ -53,6 +57,12 @@ void view_follow_script(View *view, const View *before, const View *after);
 static inline bool view_on(const View *view, ViewKey key)
 {
     return view->of[key] != 0;
+}
+
+static inline void view_free_centre(View *view)
+{
+    for (int axis = 0; axis < 3; axis++)
+        view->of[VIEW_CENTRE + axis] = NAN;
 }
 
 #endif

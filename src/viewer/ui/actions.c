@@ -35,6 +35,7 @@ static const struct {
 } cycles[] = {{ACTION_COLOURING, VIEW_COLOURING, COLOURINGS},
               {ACTION_OVERLAY, VIEW_OVERLAY, OVERLAYS},
               {ACTION_CHAINS, VIEW_CHAINS, 2},
+              {ACTION_BONDS, VIEW_BONDS, 2},
               {ACTION_TRAILS, VIEW_TRAILS, 2},
               {ACTION_FOLLOW, VIEW_FOLLOW, 2},
               {ACTION_PLOTS, VIEW_PLOTS, 2},
@@ -42,8 +43,7 @@ static const struct {
 
 static void free_the_camera(Lab *lab)
 {
-    for (int axis = 0; axis < 3; axis++)
-        lab->view.of[VIEW_CENTRE + axis] = NAN;
+    view_free_centre(&lab->view);
     lab->follows_picked = false;
 }
 

@@ -24,6 +24,7 @@
     ROW(FIT, "A", "Let the camera frame the action")                        \
     ROW(COLOURING, "C", "Next colouring")                                   \
     ROW(CHAINS, "L", "Show the load as force chains")                       \
+    ROW(BONDS, "K", "Show the bonds")                                       \
     ROW(TRAILS, "T", "Show trails")                                         \
     ROW(CUT, "X", "Cut a 3D body open")                                     \
     ROW(OVERLAY, "O", "Overlay: full, clock or none")                       \

@@ -6,8 +6,7 @@ double escape_speed(const Frame *frame)
 {
     const Setting *setting = &frame->status.setting;
     const double *g = setting->uniform, radius = frame->clouds->focus.radius;
-    return sqrt(2 * setting->G * frame->status.mass / radius +
-                2 * hypot(hypot(g[0], g[1]), g[2]) * radius);
+    return sqrt(2 * setting->G * frame->status.inventory.mass / radius + 2 * length3(g) * radius);
 }
 
 // The samples share the whole mass by their volumes. Returns whether the boulder touches one, or a
@@ -19,7 +18,7 @@ static bool pull(const Frame *frame, const Boulder *boulder, double acceleration
     bool touches = false;
     for (size_t index = 0; index < cloud->sample_count; index++) {
         const float *grain = cloud_sample(cloud, index);
-        double to[3], radius = grain[GRAIN_RADIUS], weight = radius * radius * radius;
+        double to[3], radius = cloud->sample_radii[index], weight = radius * radius * radius;
         for (int axis = 0; axis < 3; axis++)
             to[axis] = cloud->origin[axis] + grain[axis] - boulder->place[axis];
         double distance = sqrt(to[0] * to[0] + to[1] * to[1] + to[2] * to[2]);
@@ -32,7 +31,7 @@ static bool pull(const Frame *frame, const Boulder *boulder, double acceleration
     const Setting *setting = &frame->status.setting;
     for (int axis = 0; axis < 3; axis++)
         acceleration[axis] =
-            setting->uniform[axis] + setting->G * frame->status.mass * sum[axis] / volume;
+            setting->uniform[axis] + setting->G * frame->status.inventory.mass * sum[axis] / volume;
     for (size_t wall = 0; wall < setting->wall_count; wall++)
         touches |= wall_height(&setting->walls[wall], boulder->place) < boulder->radius;
     return touches;
@@ -44,7 +43,7 @@ size_t boulder_path(const Frame *frame, Boulder boulder, double reach, double pa
     size_t count = 0;
     memcpy(path[count++], boulder.place, sizeof boulder.place);
     for (bool touches = pull(frame, &boulder, a); !touches && count < PATH_POINTS;) {
-        double dt = reach / PATH_POINTS / fmax(slowest, hypot(hypot(v[0], v[1]), v[2]));
+        double dt = reach / PATH_POINTS / fmax(slowest, length3(v));
         for (int axis = 0; axis < 3; axis++) {
             v[axis] += a[axis] * dt / 2;
             boulder.place[axis] += v[axis] * dt;

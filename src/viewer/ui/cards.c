@@ -1,5 +1,4 @@
-// What floats over the grains: the tools, the inspected grain, the recording mark, messages and
-// help.
+// What floats over the grains: the tools, the inspected grain and the recording mark.
 #include "viewer/draw/overlay.h"
 #include "viewer/ui/boulder.h"
 #include "viewer/ui/lab.h"
@@ -48,11 +47,13 @@ static void draw_throw_card(Lab *lab, Box *column)
     double place = knob_place(&share, lab->boulder_share);
     if (ui_slider(&lab->ui, cut_top(&box, 20), &place))
         lab->boulder_share = knob_value_at(&share, place);
-    double speed = hands_aimed_speed(lab);
+    double speed = aim_speed(lab);
     const char *unit = lab->frame->status.setting.units.speed;
     if (isnan(speed)) {
         canvas_paragraph(&lab->ui.canvas, box, TEXT_SMALL, INK_SOFT,
-                         "Press in empty space, drag towards the target, and let go.");
+                         lab->view.of[VIEW_EXAGGERATE] != 1
+                             ? "Set exaggerate to 1 to aim: the dotted path is the true one."
+                             : "Press in empty space, drag towards the target, and let go.");
         return;
     }
     overlay_row(&lab->ui.canvas, &box, "speed of the throw", quantity_label(speed, unit));
@@ -60,12 +61,21 @@ static void draw_throw_card(Lab *lab, Box *column)
                 quantity_label(escape_speed(lab->frame), unit));
 }
 
+// With the digits that tell its place on the colour scale.
+static Label temperature_label(const Lab *lab, double kelvins)
+{
+    const Palette *palette = &lab->stage.palette;
+    double range =
+        palette->colouring == BY_TEMPERATURE ? palette->ranges.high - palette->ranges.low : 0;
+    return label("%s K", precise_label(kelvins, range).text);
+}
+
 static void draw_inspector(Lab *lab, Box *column)
 {
     Canvas *canvas = &lab->ui.canvas;
     const Units *units = &lab->frame->status.setting.units;
     const double *of = lab->frame->status.picked;
-    Box box = card(&lab->ui, column, 6 * OVERLAY_ROW + 38);
+    Box box = card(&lab->ui, column, 7 * OVERLAY_ROW + 38);
     Box head = box_inset(cut_top(&box, 28), 0, 4);
     if (ui_button(&lab->ui, cut_right(&head, 22), "×", false)) {
         lab->picked_row = NO_ROW;
@@ -74,46 +84,22 @@ static void draw_inspector(Lab *lab, Box *column)
     cut_right(&head, 2);
     if (ui_button(&lab->ui, cut_right(&head, 52), "Follow", lab->follows_picked)) {
         lab->follows_picked = !lab->follows_picked;
-        for (int axis = 0; axis < 3; axis++)
-            lab->view.of[VIEW_CENTRE + axis] = NAN;
+        view_free_centre(&lab->view);
     }
-    canvas_text(canvas, head, ALIGN_LEFT, TEXT_BODY, INK, label("Grain %.0f", of[PICK_ID]).text);
-    double speed = hypot(hypot(of[PICK_VX], of[PICK_VX + 1]), of[PICK_VX + 2]);
+    canvas_text(canvas, head, ALIGN_LEFT, TEXT_BODY, INK,
+                label("%s %.0f", of[PICK_FIXED] != 0 ? "Fixed grain" : "Grain", of[PICK_ID]).text);
+    double speed = length3(&of[PICK_VX]);
     overlay_row(canvas, &box, "radius", quantity_label(of[PICK_RADIUS], units->length));
     overlay_row(canvas, &box, "mass", quantity_label(of[PICK_MASS], units->mass));
     overlay_row(canvas, &box, "speed", quantity_label(speed, units->speed));
     overlay_row(canvas, &box, "pressure", quantity_label(of[PICK_PRESSURE], units->pressure));
+    overlay_row(canvas, &box, "temperature", temperature_label(lab, of[PICK_TEMPERATURE]));
     overlay_row(canvas, &box, "contacts", count_label(of[PICK_CONTACTS]));
     overlay_row(canvas, &box, "clump",
                 of[PICK_CLUMP] == 0 ? label("the largest") : count_label(of[PICK_CLUMP]));
 }
 
-static void draw_toasts(Lab *lab, Box box)
-{
-    static const Colour edges[] = {
-        [NOTICE_INFO] = CONTROL_HOT, [NOTICE_WARNING] = ACCENT, [NOTICE_ERROR] = ALARM};
-    Ui *ui = &lab->ui;
-    ui_layer(ui, box);
-    cut_bottom(&box, OVERLAY_FOOT);
-    for (size_t index = lab->toast_count; index-- > 0;) {
-        Toast *toast = &lab->toasts[index];
-        const char *text = toast->notice.message.text;
-        Box words = {
-            .w = fminf(fminf(560, box.w - 60), font_width(ui->canvas.font, text, TEXT_BODY) + 1)};
-        words.h = canvas_paragraph(&ui->canvas, words, TEXT_BODY, 0, text);
-        Box strip = cut_bottom(&box, words.h + 14 + GAP);
-        words.x = strip.x + (strip.w - words.w) / 2;
-        words.y = strip.y + 7;
-        Box plate = box_inset(words, -12, -7);
-        canvas_box(&ui->canvas, plate, 6, CARD_SOLID);
-        canvas_outline(&ui->canvas, plate, 6, 1, edges[toast->notice.severity]);
-        canvas_paragraph(&ui->canvas, words, TEXT_BODY, INK, text);
-        if (ui_over(ui, plate) && ui->input.pressed)
-            toast->until = 0;
-    }
-}
-
-void cards_draw(Lab *lab, Box box)
+float cards_draw(Lab *lab, Box box)
 {
     const Status *status = &lab->frame->status;
     ui_layer(&lab->ui, box);
@@ -122,7 +108,7 @@ void cards_draw(Lab *lab, Box box)
     draw_tools(lab, cut_top(&column, CONTROL_HEIGHT));
     // The right half of a split view has its own readings there.
     if (frame_sides(lab->frame) == 2 && box.w / 2 < OVERLAY_WIDTH + COLUMN + 3 * OVERLAY_MARGIN)
-        cut_top(&column, 112);
+        cut_top(&column, 112 + (inventory_bonds(&status->inventory) ? 2 * OVERLAY_ROW : 0));
     if (lab->recording)
         draw_recording(lab, &column);
     if (lab->tool == TOOL_THROW)
@@ -133,39 +119,5 @@ void cards_draw(Lab *lab, Box box)
                                    : "Drag a grain to pull it.");
     else if (lab->picked_row != NO_ROW && status->picked_row != NO_ROW)
         draw_inspector(lab, &column);
-    draw_toasts(lab, box);
-}
-
-static void help_row(Canvas *canvas, Box row, const char *key, const char *text)
-{
-    canvas_text(canvas, cut_left(&row, 88), ALIGN_RIGHT, TEXT_BODY, ACCENT, key);
-    cut_left(&row, 12);
-    canvas_text(canvas, row, ALIGN_LEFT, TEXT_BODY, INK, text);
-}
-
-void help_draw(Lab *lab, Box window)
-{
-    const ActionInfo pointer[] = {{"Wheel", "Zoom at the pointer"},
-                                  {"Drag", "Pan in 2D, orbit in 3D"},
-                                  {"Right drag", "Pan, with any tool"}};
-    const int count = ACTION_COUNT + COUNT_OF(pointer), rows = (count + 1) / 2;
-    const float row = 23;
-    Canvas *canvas = &lab->ui.canvas;
-    ui_layer(&lab->ui, window);
-    canvas_box(canvas, window, 0, colour_faded(SUNKEN, 0.6f));
-    Box box = box_inset(window, (window.w - 740) / 2, (window.h - row * (float)rows - 84) / 2);
-    canvas_box(canvas, box, 10, CARD_SOLID);
-    box = box_inset(box, 22, 18);
-    Box head = cut_top(&box, 30);
-    canvas_text(canvas, head, ALIGN_LEFT, TEXT_LARGE, INK, "Keys");
-    canvas_text(canvas, head, ALIGN_RIGHT, TEXT_SMALL, INK_SOFT, "Click or press H to close");
-    cut_top(&box, 14);
-    for (int index = 0; index < count; index++) {
-        const ActionInfo *info =
-            index < ACTION_COUNT ? &action_table[index] : &pointer[index - ACTION_COUNT];
-        int column = index / rows;
-        Box cell = {box.x + box.w / 2 * (float)column, box.y + row * (float)(index % rows),
-                    box.w / 2, row};
-        help_row(canvas, cell, info->key, info->help);
-    }
+    return column.y;
 }

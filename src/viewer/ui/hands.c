@@ -1,34 +1,15 @@
 // The pointer among the grains.
-#include <stdio.h>
-
-#include "viewer/ui/boulder.h"
 #include "viewer/ui/lab.h"
 
-static const float SLACK = 5;         // points, for a click that is not quite still or on target
-static const double ZOOM = 1.2;       // a notch of the wheel
-static const double ORBIT = 0.007;    // radians a point
-static const double THROW_SPEED = 14; // escape speeds, for a drag across the whole view
-
-static Lens side_lens(const Lab *lab, int side)
-{
-    return lens_make(&lab->stage.camera, lab->frame, &lab->view,
-                     stage_side(lab->frame, lab->stage_box, side));
-}
-
-static void world_at(const Lab *lab, int side, Point point, float depth, double place[3])
-{
-    Lens lens = side_lens(lab, side);
-    float relative[3];
-    lens_unproject(&lens, point, depth, relative);
-    for (int axis = 0; axis < 3; axis++)
-        place[axis] = lab->frame->clouds->origin[axis] + relative[axis];
-}
+static const float SLACK = 5;      // points, for a click that is not quite still or on target
+static const double ZOOM = 1.2;    // a notch of the wheel
+static const double ORBIT = 0.007; // radians a point
 
 // Moves the camera so that what was seen at `from` is seen at `to`, `factor` times smaller.
 static void move_camera(Lab *lab, int side, Point from, Point to, double factor)
 {
     Camera *camera = &lab->stage.camera;
-    Lens lens = side_lens(lab, side);
+    Lens lens = lab_lens(lab, side);
     Point middle = box_middle(lens.box);
     double across = (from.x - middle.x - factor * (to.x - middle.x)) / lens.scale;
     double down = (from.y - middle.y - factor * (to.y - middle.y)) / lens.scale;
@@ -64,7 +45,7 @@ static void orbit(Lab *lab, Point from, Point to)
 
 static const float *grain_under_pointer(const Lab *lab, Spot *spot)
 {
-    Lens lens = side_lens(lab, lab->drag.side);
+    Lens lens = lab_lens(lab, lab->drag.side);
     const float *grain =
         lens_pick(&lens, &lab->frame->clouds[lab->drag.side], lab->ui.input.pointer, 2 * SLACK);
     if (grain)
@@ -72,47 +53,13 @@ static const float *grain_under_pointer(const Lab *lab, Spot *spot)
     return grain;
 }
 
-static void send_vector(Lab *lab, const char *key, const double *numbers, int count)
-{
-    char text[256];
-    int length = 0;
-    for (int index = 0; index < count; index++)
-        length += snprintf(text + length, sizeof text - (size_t)length, index ? " %.12g" : "%.12g",
-                           numbers[index]);
-    link_send(lab->link, COMMAND_SET, key, text, 0);
-}
-
 static void pull_towards_pointer(Lab *lab)
 {
     double target[3];
-    world_at(lab, lab->drag.side, lab->ui.input.pointer, lab->drag.depth, target);
+    lab_place_at(lab, lab->drag.side, lab->ui.input.pointer, lab->drag.depth, target);
     if (lab->frame->status.setting.dim == 2)
         target[2] = 0;
-    send_vector(lab, "hand.target", target, 3);
-}
-
-static Boulder aimed_boulder(const Lab *lab)
-{
-    const Frame *frame = lab->frame;
-    double end[3], width = lab->stage.camera.width;
-    world_at(lab, lab->drag.side, lab->ui.input.pointer, 0, end);
-    // Without gravity to set a scale, a drag is about a second's flight.
-    double rate = fmax(THROW_SPEED * escape_speed(frame) / width,
-                       1 / playback_rate(&frame->status.setting, 1));
-    Boulder boulder = {.radius = cbrt(lab->boulder_share * frame->clouds->cubes)};
-    for (int axis = 0; axis < (frame->status.setting.dim == 3 ? 3 : 2); axis++) {
-        boulder.place[axis] = lab->drag.start[axis];
-        boulder.velocity[axis] = rate * (end[axis] - lab->drag.start[axis]);
-    }
-    return boulder;
-}
-
-static void throw_boulder(Lab *lab)
-{
-    Boulder boulder = aimed_boulder(lab);
-    const double *x = boulder.place, *v = boulder.velocity;
-    send_vector(lab, "hand.throw", (double[]){x[0], x[1], x[2], v[0], v[1], v[2], boulder.radius},
-                7);
+    link_send(lab->link, COMMAND_PULL, NULL, numbers_text(target, 3).text, (double)lab->picked_row);
 }
 
 static void press(Lab *lab, int side)
@@ -121,7 +68,7 @@ static void press(Lab *lab, int side)
     Drag *drag = &lab->drag;
     *drag = (Drag){
         .kind = input->secondary ? DRAG_PAN : DRAG_UNDECIDED, .last = input->pointer, .side = side};
-    world_at(lab, side, input->pointer, 0, drag->start);
+    lab_place_at(lab, side, input->pointer, 0, drag->start);
     Spot spot;
     const float *grain = drag->kind == DRAG_UNDECIDED && lab->tool == TOOL_GRAB
                              ? grain_under_pointer(lab, &spot)
@@ -166,7 +113,7 @@ static void release(Lab *lab)
         link_send(lab->link, COMMAND_SET, "hand.grain", "none", 0);
         lab->picked_row = NO_ROW;
     } else if (lab->drag.kind == DRAG_AIM) {
-        throw_boulder(lab);
+        aim_release(lab);
     }
     lab->drag.kind = DRAG_NONE;
 }
@@ -191,38 +138,11 @@ void hands_work(Lab *lab)
         release(lab);
 }
 
-static void draw_aim(Lab *lab, const Lens *lens)
-{
-    Canvas *canvas = &lab->ui.canvas;
-    const Cloud *cloud = lab->frame->clouds;
-    Boulder boulder = aimed_boulder(lab);
-    double path[PATH_POINTS][3];
-    size_t count = boulder_path(lab->frame, boulder, 2 * lab->stage.camera.width, path);
-    for (size_t index = 0; index < count; index++) {
-        Spot spot;
-        if (!lens_project_world(lens, cloud, path[index], &spot))
-            return;
-        Point at = {spot.x, spot.y};
-        canvas_circle(canvas, at, 1.8f, 0, ACCENT);
-        if (index == 0 || (index + 1 == count && count < PATH_POINTS))
-            canvas_circle(canvas, at, fmaxf(4, (float)boulder.radius * spot.scale),
-                          index ? 1.5f : 0, colour_faded(ACCENT, 0.8f));
-    }
-}
-
-double hands_aimed_speed(const Lab *lab)
-{
-    if (lab->drag.kind != DRAG_AIM || lab->drag.side >= frame_sides(lab->frame))
-        return NAN;
-    Boulder boulder = aimed_boulder(lab);
-    return hypot(hypot(boulder.velocity[0], boulder.velocity[1]), boulder.velocity[2]);
-}
-
 static void draw_picked(Lab *lab)
 {
     Canvas *canvas = &lab->ui.canvas;
     const Status *status = &lab->frame->status;
-    Lens lens = side_lens(lab, 0);
+    Lens lens = lab_lens(lab, 0);
     Spot spot;
     if (lab->picked_row == NO_ROW || status->picked_row != lab->picked_row ||
         !lens_project_world(&lens, lab->frame->clouds, status->picked, &spot) ||
@@ -240,8 +160,5 @@ void hands_draw(Lab *lab)
 {
     ui_layer(&lab->ui, lab->stage_box);
     draw_picked(lab);
-    if (lab->drag.kind == DRAG_AIM && lab->drag.side < frame_sides(lab->frame)) {
-        Lens lens = side_lens(lab, lab->drag.side);
-        draw_aim(lab, &lens);
-    }
+    aim_draw(lab);
 }

@@ -5,8 +5,6 @@
 #include "viewer/draw/overlay.h"
 
 static const float BAR_HEIGHT = 40, PANEL_WIDTH = 284;
-static const double TOAST_SECONDS[] = {
-    [NOTICE_INFO] = 4, [NOTICE_WARNING] = 10, [NOTICE_ERROR] = 12};
 
 void lab_init(Lab *lab, Link *link, const Font *font)
 {
@@ -89,8 +87,9 @@ void lab_pass(Lab *lab, float width, float height)
         ui->input = (Input){.pointer = {-1, -1}};
     ui_begin(ui, window);
     hands_draw(lab);
-    overlay_draw(&ui->canvas, lab->frame, &lab->view, &lab->stage, rest, &lab->frames_per_second);
-    cards_draw(lab, rest);
+    Surrounds surrounds = {lab->frames_per_second, cards_draw(lab, rest)};
+    overlay_draw(&ui->canvas, lab->frame, &lab->view, &lab->stage, rest, &surrounds);
+    toasts_draw(lab, rest);
     if (panel.w > 0)
         panel_draw(lab, panel);
     if (plots.h > 0)
@@ -107,62 +106,19 @@ void lab_pass(Lab *lab, float width, float height)
     send_wishes(lab);
 }
 
-static void drop_toast(Lab *lab, size_t index)
+Lens lab_lens(const Lab *lab, int side)
 {
-    memmove(lab->toasts + index, lab->toasts + index + 1,
-            (--lab->toast_count - index) * sizeof(Toast));
+    return lens_make(&lab->stage.camera, lab->frame, &lab->view,
+                     stage_side(lab->frame, lab->stage_box, side));
 }
 
-// The library's remedies name the option, and here there is the panel's row.
-static Message without_options(const char *text)
+void lab_place_at(const Lab *lab, int side, Point point, float depth, double place[3])
 {
-    Message message;
-    message_write(&message, "%s", text);
-    for (const char *option; (option = strstr(message.text, "--dt "));) {
-        Message before = message;
-        int start = (int)(option - message.text);
-        message_write(&message, "%.*sdt = %s", start, before.text,
-                      before.text + start + strlen("--dt "));
-    }
-    return message;
-}
-
-void lab_notify(Lab *lab, Severity severity, const char *text)
-{
-    Message message = without_options(text);
-    // A newer warning or remark takes the place of an older one; errors are all kept in view.
-    for (size_t index = lab->toast_count; index-- > 0;) {
-        const Notice *older = &lab->toasts[index].notice;
-        if (older->severity == severity &&
-            (severity != NOTICE_ERROR || !strcmp(older->message.text, message.text)))
-            drop_toast(lab, index);
-    }
-    if (lab->toast_count == COUNT_OF(lab->toasts))
-        drop_toast(lab, 0);
-    Toast *toast = &lab->toasts[lab->toast_count++];
-    toast->notice = (Notice){severity, message};
-    toast->until = lab->now + TOAST_SECONDS[severity];
-}
-
-void lab_drop_errors(Lab *lab)
-{
-    for (size_t index = lab->toast_count; index-- > 0;)
-        if (lab->toasts[index].notice.severity == NOTICE_ERROR)
-            drop_toast(lab, index);
-}
-
-bool lab_expire_toasts(Lab *lab)
-{
-    size_t before = lab->toast_count;
-    for (size_t index = before; index-- > 0;) {
-        const Toast *toast = &lab->toasts[index];
-        // An error may be why the run is paused, so it stays until the run goes on or it is
-        // clicked.
-        bool held = toast->notice.severity == NOTICE_ERROR && lab->frame->status.paused;
-        if (toast->until == 0 || (toast->until < lab->now && !held))
-            drop_toast(lab, index);
-    }
-    return lab->toast_count != before;
+    Lens lens = lab_lens(lab, side);
+    float relative[3];
+    lens_unproject(&lens, point, depth, relative);
+    for (int axis = 0; axis < 3; axis++)
+        place[axis] = lab->frame->clouds->origin[axis] + relative[axis];
 }
 
 Label lab_title(const Lab *lab)

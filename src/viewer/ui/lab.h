@@ -42,6 +42,7 @@ typedef struct {
     int64_t picked_row;
     bool follows_picked, shows_help;
     Tab tab;
+    bool unfolded; // the keys that the scene leaves off
     float scroll, panel_height;
     Toast toasts[3];
     size_t toast_count;
@@ -73,17 +74,24 @@ float lab_scale(const View *view, int width, int height, float density);
 
 // ---- The parts of a pass ----
 
+Lens lab_lens(const Lab *lab, int side);
+// The place in the world that is drawn at `point` and `depth`.
+void lab_place_at(const Lab *lab, int side, Point point, float depth, double place[3]);
 // A button with the action's help as its tip.
 void action_button(Lab *lab, Box box, const char *text, bool lit, Action action);
 void bar_draw(Lab *lab, Box box);
 void panel_draw(Lab *lab, Box box);
 void plots_draw(Ui *ui, const Status *status, Box box);
-void cards_draw(Lab *lab, Box box);
+// Returns how far down they reach.
+float cards_draw(Lab *lab, Box box);
+void toasts_draw(Lab *lab, Box box);
 void help_draw(Lab *lab, Box window);
 // The pointer among the grains: camera, picking, grabbing and throwing.
 void hands_work(Lab *lab);
 void hands_draw(Lab *lab);
+void aim_draw(Lab *lab);
+void aim_release(Lab *lab);
 // NaN unless a boulder is being aimed.
-double hands_aimed_speed(const Lab *lab);
+double aim_speed(const Lab *lab);
 
 #endif

@@ -53,7 +53,7 @@ static Axes fit_axes(const Plot *plot, const Status *status, Box box)
 static void draw_ticks(Canvas *canvas, const Axes *axes, const char *time_unit)
 {
     Box box = axes->box;
-    double step = round_below((axes->high - axes->low) / fmax(1, box.h / 48));
+    double step = round_below((axes->high - axes->low) / fmax(2.5, box.h / 48));
     for (int tick = 0; tick < 16; tick++) {
         double value = (ceil(axes->low / step) + tick) * step;
         if (!(value <= axes->high))
@@ -165,12 +165,9 @@ void plots_draw(Ui *ui, const Status *status, Box box)
                          .factor = 1};
     const Plot error = {
         .title = label("Error of the energy budget"),
-        .curves = {{SERIES_ERROR,
-                    !split ? "over the largest term"
-                    : rk4  ? "RK4"
-                           : "Verlet",
-                    split && rk4 ? SKY_BLUE : ACCENT},
-                   {SERIES_TWIN_ERROR, rk4 ? "Verlet" : "RK4", rk4 ? ACCENT : SKY_BLUE}},
+        .curves = {split ? (Curve){SERIES_ERROR, integrator_title(rk4), integrator_colour(rk4)}
+                         : (Curve){SERIES_ERROR, "over the largest term", ACCENT},
+                   {SERIES_TWIN_ERROR, integrator_title(!rk4), integrator_colour(!rk4)}},
         .curve_count = split ? 2 : 1,
         .factor = 1};
     const Plot largest = {.title = label("Largest clump"),

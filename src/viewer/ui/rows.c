@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const float UNIT_WIDTH = 70, AUTO_WIDTH = 38;
+static const float NAME_WIDTH = 74, UNIT_WIDTH = 70, AUTO_WIDTH = 38;
 
 void row_heading(Ui *ui, Box *rows, const char *text)
 {
@@ -16,16 +16,20 @@ void row_heading(Ui *ui, Box *rows, const char *text)
 Box row_named(Ui *ui, Box *rows, const char *name)
 {
     Box row = cut_top(rows, ROW);
-    canvas_text(&ui->canvas, cut_left(&row, NAME_WIDTH), ALIGN_LEFT, TEXT_BODY, INK, name);
+    float width =
+        clampf(font_width(ui->canvas.font, name, TEXT_BODY) + GAP, NAME_WIDTH, 0.6f * row.w);
+    canvas_text(&ui->canvas, cut_left(&row, width), ALIGN_LEFT, TEXT_BODY, INK, name);
     return row;
 }
 
 static Label choice_control(Ui *ui, Box *rows, Box row, const Knob *knob)
 {
-    int count = 0;
-    while (*word_at(knob->choices.text, count).text)
-        count++;
+    int count = word_count(knob->choices.text);
     int columns = count == 2 || count == 4 ? 2 : 3;
+    for (int index = 0; index < count; index++)
+        if (font_width(ui->canvas.font, word_at(knob->choices.text, index).text, TEXT_SMALL) + 6 >
+            row.w / 3)
+            columns = 2;
     int clicked = ui_choice(ui, row, knob->choices.text, columns,
                             word_index(knob->choices.text, knob->text.text));
     int more_rows = (count - 1) / columns;
@@ -58,10 +62,17 @@ static Label number_control(Ui *ui, Box *rows, Box row, const Knob *knob)
     return set;
 }
 
+// The last part of its key, unless that says too little by itself.
+static const char *knob_title(const Knob *knob)
+{
+    return !strcmp(knob->key.text, "time.advice") ? "warn if dt is too long"
+                                                  : strrchr(knob->key.text, '.') + 1;
+}
+
 Label row_knob(Ui *ui, Box *rows, const Knob *knob)
 {
     Box whole = *rows;
-    Box row = row_named(ui, rows, strrchr(knob->key.text, '.') + 1);
+    Box row = row_named(ui, rows, knob_title(knob));
     Label set = *knob->choices.text ? choice_control(ui, rows, row, knob)
                                     : number_control(ui, rows, row, knob);
     whole.h = rows->y - whole.y;

@@ -1,0 +1,33 @@
+// Numbers and words as people read them.
+#ifndef VIEWER_LABELS_H
+#define VIEWER_LABELS_H
+
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+
+// A short text returned by value, so that it can stand in an argument list.
+typedef struct {
+    char text[96];
+} Label;
+
+Label label(const char *format, ...) PRINTF_LIKE(1, 2);
+// Three significant digits, and a dash for what is not a number.
+Label number_label(double value);
+// From the library's spelling, "t/(m^0.5 h2)", to "t/(√m h²)".
+Label unit_label(const char *unit);
+Label quantity_label(double value, const char *unit);
+// With the prefix that suits it, as in "3.2 nK".
+Label prefixed_label(double value, const char *unit);
+// With as many digits as tell it from a value that is `apart` from it.
+Label precise_label(double value, double apart);
+Label percent_label(double fraction);
+// A whole number with its thousands set apart.
+Label count_label(double count);
+// The largest of 1, 2 or 5 times a power of ten that is at most `value`.
+double round_below(double value);
+// The word at `index` in a list separated by spaces; empty past the last.
+Label word_at(const char *words, int index);
+int word_count(const char *words);
+// The index of `word` in such a list, or -1.
+int word_index(const char *words, const char *word);
+
+#endif

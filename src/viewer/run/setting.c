@@ -1,0 +1,78 @@
+#include "viewer/run/setting.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const double PLAYBACK_SECONDS = 20;
+static const double STEPS_IN_AN_ENDLESS_SCENE = 10000;
+
+static void copy_unit(Unit unit, const char *spelling)
+{
+    snprintf(unit, UNIT_SIZE, "%.*s", UNIT_SIZE - 1, unit_label(spelling).text);
+}
+
+static void read_units(Units *units, rubble_sim *sim)
+{
+    copy_unit(units->length, rubble_field_unit(sim, "radius"));
+    copy_unit(units->mass, rubble_field_unit(sim, "mass"));
+    copy_unit(units->speed, rubble_field_unit(sim, "vx"));
+    copy_unit(units->spin, label("rad/%s", rubble_measure_unit(sim, "time")).text);
+    copy_unit(units->force, rubble_field_unit(sim, "fcx"));
+    copy_unit(units->pressure, rubble_field_unit(sim, "pressure"));
+    copy_unit(units->time, rubble_measure_unit(sim, "time"));
+    copy_unit(units->energy, rubble_measure_unit(sim, "kinetic"));
+    copy_unit(units->density, rubble_measure_unit(sim, "bulk_density"));
+    copy_unit(units->k, rubble_measure_unit(sim, "k"));
+    copy_unit(units->gamma, rubble_measure_unit(sim, "gamma"));
+}
+
+static void read_groups(Setting *setting, rubble_sim *sim)
+{
+    const char *name;
+    for (size_t index = 0;
+         setting->group_count < MOST_GROUPS && (name = rubble_section_name(sim, "grains", index));
+         index++) {
+        Label prefix = label("grains.%s%s", name, *name ? "." : "");
+        Group group = {label("%s", *name ? name : "grains"), label("%scount", prefix.text), 0};
+        group.count = key_number(sim, group.count_key.text);
+        const char *file = rubble_get(sim, label("%sfile", prefix.text).text);
+        if (file && !strcmp(file, "none"))
+            setting->groups[setting->group_count++] = group;
+    }
+}
+
+Setting read_setting(rubble_sim *sim)
+{
+    Setting setting = {.name = label("%s", rubble_name(sim))};
+    read_units(&setting.units, sim);
+    read_groups(&setting, sim);
+    setting.dim = key_number(sim, "world.dim") == 3 ? 3 : 2;
+    setting.seed = key_number(sim, "world.seed");
+    setting.G = key_number(sim, "gravity.G");
+    setting.hertz = !strcmp(rubble_get(sim, "contact.model"), "hertz-mindlin");
+    setting.young = key_number(sim, "contact.young");
+    setting.friction = key_number(sim, "contact.friction");
+    key_vector(sim, "gravity.uniform", setting.uniform);
+    for (Wall *wall = setting.walls;
+         setting.wall_count < MOST_WALLS &&
+         rubble_wall(sim, setting.wall_count, wall->point, wall->normal);
+         wall++)
+        setting.wall_count++;
+    setting.span = key_number(sim, "time.until");
+    if (!(setting.span > 0 && isfinite(setting.span)))
+        setting.span = STEPS_IN_AN_ENDLESS_SCENE * measure(sim, "dt");
+    return setting;
+}
+
+double playback_rate(const Setting *setting, double speed)
+{
+    return speed * setting->span / PLAYBACK_SECONDS;
+}
+
+double wall_height(const Wall *wall, const double place[3])
+{
+    double height = 0;
+    for (int axis = 0; axis < 3; axis++)
+        height += (place[axis] - wall->point[axis]) * wall->normal[axis];
+    return height;
+}

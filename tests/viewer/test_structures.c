@@ -1,0 +1,252 @@
+// Bonds, fixed grains, exaggeration, the ground's plot and temperatures, short of OpenGL.
+#include <stdlib.h>
+#include <string.h>
+
+#include "fixture.h"
+#include "support/scratch.h"
+#include "viewer/draw/sprites.h"
+
+// Of structure_scene(), once it is at rest: the weight of a grain, and the spring's stretch under
+// it.
+static const double WEIGHT = 2 * 3, STRETCH = 2 * 3 / 200.0;
+
+static Fixture *opened(const char *scene)
+{
+    Fixture *fixture = fixture_create(1, 2);
+    fixture_open(fixture, scene);
+    return fixture;
+}
+
+static Fixture *settled_structure(const char *more)
+{
+    Fixture *fixture = opened(structure_scene(more));
+    fixture_play(fixture, 1, 2000);
+    return fixture;
+}
+
+static Lens lens_of(const Fixture *fixture)
+{
+    const Lab *lab = &fixture->lab;
+    return lens_make(&lab->stage.camera, lab->frame, &lab->view, lab->stage_box);
+}
+
+static Sprites *sprites_of(const Fixture *fixture)
+{
+    const Lab *lab = &fixture->lab;
+    Sprites *sprites = calloc(1, sizeof *sprites);
+    sprites_make(sprites, &(Sitting){lab->frame->clouds, &lab->stage.palette, lens_of(fixture),
+                                     lab->frame->status.setting.dim, 1280, 720, 1});
+    return sprites;
+}
+
+static void sprites_destroy(Sprites *sprites)
+{
+    sprites_free(sprites);
+    free(sprites);
+}
+
+static bool is_rod(const Sprite *sprite)
+{
+    return sprite->breadth == 0 && hypotf(sprite->reach.x, sprite->reach.y) > 0;
+}
+
+// With few grains the samples are all of them, in row order.
+static double drawn_x(const Cloud *cloud, size_t row)
+{
+    return cloud->origin[0] + cloud_sample(cloud, row)[0];
+}
+
+static Point seen_at(const Fixture *fixture, double x)
+{
+    Lens lens = lens_of(fixture);
+    Spot spot;
+    lens_project_world(&lens, fixture->lab.frame->clouds, (double[]){x, 0, 0}, &spot);
+    return (Point){spot.x, spot.y};
+}
+
+static void a_spring_shows_its_strain_and_a_rigid_bond_its_tension(void **state)
+{
+    (void)state;
+    Fixture *fixture = settled_structure("");
+    assert_string_equal(text_after(fixture, "strain of a bond"), number_label(-STRETCH / 10).text);
+    assert_string_equal(text_after(fixture, "rigid bond's tension, N"), number_label(-WEIGHT).text);
+    assert_string_equal(text_after(fixture, "intact bonds"), "2");
+
+    Sprites *sprites = sprites_of(fixture);
+    assert_int_equal(sprites->count, 5);
+    float middle = seen_at(fixture, 0).x;
+    for (const Sprite *sprite = sprites->first; sprite < sprites->first + 5; sprite++) {
+        if (is_rod(sprite))
+            assert_int_equal(sprite->colour, bond_scale_colour(sprite->x > middle));
+        // Only the fixed grain is a square.
+        assert_int_equal(sprite->breadth > 0, fabsf(sprite->x - middle) < 1);
+    }
+    sprites_destroy(sprites);
+
+    lab_act(&fixture->lab, ACTION_BONDS);
+    fixture_settle(fixture);
+    assert_int_equal(fixture->lab.frame->clouds->bond_count, 0);
+    assert_null(shown_text(fixture, "strain of a bond"));
+    fixture_destroy(fixture);
+}
+
+static void a_broken_bond_vanishes_and_a_rewind_brings_it_back(void **state)
+{
+    (void)state;
+    Fixture *fixture = settled_structure(
+        "[bonds weak]\ntype = spring\npairs = 1-2\nstiffness = 1\nstrength = 1e-3\n");
+    assert_int_equal(fixture->lab.frame->clouds->bond_count, 2);
+    assert_string_equal(text_after(fixture, "broken bonds"), "1");
+    fixture_send(fixture, COMMAND_SEEK, NULL, NULL, 0);
+    assert_int_equal(fixture->lab.frame->clouds->bond_count, 3);
+    assert_string_equal(text_after(fixture, "broken bonds"), "0");
+
+    fixture_send(fixture, COMMAND_COMPARE, NULL, NULL, 0);
+    assert_int_equal(fixture->lab.frame->clouds[1].bond_count, 3);
+    fixture_play(fixture, 1, 2000);
+    assert_int_equal(fixture->lab.frame->clouds[1].bond_count, 2);
+    assert_string_equal(text_after(fixture, "broken bonds"), "1");
+    fixture_destroy(fixture);
+}
+
+static void a_bond_between_touching_grains_is_left_bare_and_lies_between_them(void **state)
+{
+    (void)state;
+    scratch_file("pair.csv", "x,y,z,radius\n0,0,0,1\n1.2,1.6,0,1\n6,0,0,1\n");
+    Fixture *fixture =
+        opened("[world]\ndim = 3\n[grains]\nfile = pair.csv\n[bonds]\npairs = 0-1\n");
+    const Cloud *cloud = fixture->lab.frame->clouds;
+    assert_below(cloud_sample(cloud, 0)[GRAIN_RADIUS] + cloud_sample(cloud, 1)[GRAIN_RADIUS], 1.5);
+    assert_near(cloud_sample(cloud, 2)[GRAIN_RADIUS], 1, 0);
+
+    // The far grain of the pair is the one further right.
+    Sprites *sprites = sprites_of(fixture);
+    float edge = seen_at(fixture, 4).x, before = edge;
+    int seen = 0;
+    for (const Sprite *sprite = sprites->first; sprite < sprites->first + sprites->count;
+         sprite++) {
+        if (sprite->x > edge)
+            continue;
+        assert_int_equal(is_rod(sprite), seen++ == 1);
+        assert_below(sprite->x, before);
+        before = sprite->x;
+    }
+    assert_int_equal(seen, 3);
+    sprites_destroy(sprites);
+    fixture_destroy(fixture);
+}
+
+static void an_exaggerated_grain_is_picked_followed_and_pulled_where_it_is_drawn(void **state)
+{
+    (void)state;
+    Fixture *fixture = settled_structure("[view]\nexaggerate = 100\noverlay = none\n");
+    Lab *lab = &fixture->lab;
+    const double drawn = 10 + 100 * STRETCH;
+    find_text(fixture, "displacements × 100");
+    assert_near(drawn_x(lab->frame->clouds, 1), drawn, 1e-3);
+
+    fixture_click(fixture, seen_at(fixture, drawn));
+    fixture_click(fixture, box_middle(find_text(fixture, "Follow")->box));
+    assert_int_equal(lab->picked_row, 1);
+    assert_near(lab->stage.camera.centre[0], drawn, 1e-3);
+
+    fixture_send(fixture, COMMAND_PULL, NULL, "15 2 0", 1);
+    double target[3];
+    key_vector(fixture->runner.sim, "hand.target", target);
+    assert_near(target[0], 10.05, 1e-9);
+    assert_near(target[1], 0.02, 1e-9);
+    fixture_destroy(fixture);
+}
+
+static void chains_and_the_largest_clump_move_with_exaggerated_grains(void **state)
+{
+    (void)state;
+    scratch_file("pair.csv", "x,y,vx,radius,mass\n0,0,1,1,1\n1.9,0,1,1,1\n-9,0,0,1,1\n");
+    Fixture *fixture = opened("[grains]\nfile = pair.csv\n[gravity]\nG = 0\n[contact]\nk = "
+                              "1e-6\n[time]\ndt = 0.01\nadvice = off\n"
+                              "[view]\nexaggerate = 20\nchains = on\nfollow = largest\n");
+    fixture_play(fixture, 1, 100);
+    const Cloud *cloud = fixture->lab.frame->clouds;
+    assert_int_equal(cloud->chain_count, 1);
+    assert_near(cloud->origin[0] + (cloud->chains[0] + cloud->chains[3]) / 2, 20.95, 1e-3);
+    assert_near(fixture->lab.stage.camera.centre[0], 20.95, 1e-3);
+    fixture_destroy(fixture);
+}
+
+// How far along the ground's plot its cursor is.
+static double cursor_place(const Fixture *fixture)
+{
+    const Draw *draw = find_text(fixture, "4 s");
+    float left = NAN, right = NAN;
+    for (; draw->kind != DRAW_LINE || draw->colour != ACCENT; draw++) {
+        left = draw->kind == DRAW_LINE ? fminf(left, draw->box.x) : left;
+        right = draw->kind == DRAW_LINE ? draw->box.x + draw->box.w : right;
+    }
+    return (draw->box.x - left) / (right - left);
+}
+
+static void the_grounds_cursor_follows_the_clock_and_its_peak_the_scale(void **state)
+{
+    (void)state;
+    Fixture *fixture = settled_structure("repeat = on\n");
+    assert_near(cursor_place(fixture), 0.5, 1e-3);
+    find_text(fixture, "peak 2e-9 g");
+    fixture_play(fixture, 1, 3000);
+    assert_near(cursor_place(fixture), 0.25, 1e-3);
+    fixture_send(fixture, COMMAND_SET, "ground.scale", "3", 0);
+    find_text(fixture, "peak 6e-9 g");
+    fixture_destroy(fixture);
+}
+
+static void a_long_record_keeps_its_lone_peaks_in_any_units(void **state)
+{
+    (void)state;
+    enum { POINTS = 5003 };
+    static char record[8 * POINTS];
+    char *end = record;
+    for (int point = 0; point < POINTS; point++)
+        end = stpcpy(end, point == 1234 ? "0.3\n" : point == POINTS - 1 ? "-0.4\n" : "0.01\n");
+    scratch_file("long.txt", record);
+    Fixture *fixture =
+        opened("[grains]\ncount = 1\n[ground]\nfile = long.txt\nunit = g\nstep = 0.01 s\n");
+    const Ground *ground = &fixture->lab.frame->status.ground;
+    assert_in_range(ground->count, GROUND_POINTS / 2, GROUND_POINTS);
+    assert_near(ground->peak, 0.4, 1e-6);
+    size_t highest = 0;
+    for (size_t point = 0; point < ground->count; point++)
+        highest = ground->accelerations[point] > ground->accelerations[highest] ? point : highest;
+    assert_near(ground->accelerations[highest], 0.3, 1e-6);
+    assert_near(3600 * ground->times[highest], 12.34, 1e-4);
+    fixture_destroy(fixture);
+}
+
+static void nanokelvins_span_the_scale_and_can_be_read(void **state)
+{
+    (void)state;
+    scratch_file("warm.csv", "x,y,radius,temperature\n0,0,1,200\n9,0,1,200.000000004\n");
+    Fixture *fixture = opened("[grains]\nfile = warm.csv\n[view]\ncolouring = temperature\n");
+    const Cloud *cloud = fixture->lab.frame->clouds;
+    for (size_t row = 0; row < 2; row++)
+        assert_int_equal(
+            palette_colour(&fixture->lab.stage.palette, cloud, cloud_sample(cloud, row)) | 255,
+            scale_colour(BY_TEMPERATURE, (float)row));
+    assert_string_equal(text_after(fixture, "200 K"), "+4 nK");
+    fixture_click(fixture, seen_at(fixture, 9));
+    find_text(fixture, "200.000000004 K");
+    fixture_destroy(fixture);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_spring_shows_its_strain_and_a_rigid_bond_its_tension),
+        cmocka_unit_test(a_broken_bond_vanishes_and_a_rewind_brings_it_back),
+        cmocka_unit_test(a_bond_between_touching_grains_is_left_bare_and_lies_between_them),
+        cmocka_unit_test(an_exaggerated_grain_is_picked_followed_and_pulled_where_it_is_drawn),
+        cmocka_unit_test(chains_and_the_largest_clump_move_with_exaggerated_grains),
+        cmocka_unit_test(the_grounds_cursor_follows_the_clock_and_its_peak_the_scale),
+        cmocka_unit_test(a_long_record_keeps_its_lone_peaks_in_any_units),
+        cmocka_unit_test(nanokelvins_span_the_scale_and_can_be_read),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
