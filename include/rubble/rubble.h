@@ -151,6 +151,18 @@ RUBBLE_API rubble_status rubble_read(rubble_sim *sim, const char *fields, double
 // Copies one row of that table.
 RUBBLE_API rubble_status rubble_read_grain(rubble_sim *sim, size_t row, const char *fields,
                                            double *values);
+// Writes over fields of every grain of the run, all in one go. Only the named fields change, so a
+// new radius keeps the old mass. The change of energy counts as "work". An automatic step is chosen
+// again, but an automatic stiffness stays that of the starting grains. Fixed grains stay at rest,
+// and rigid bonds take out the speed along them. Fails for "id", for "temperature" in a run that
+// keeps none, and for a state that cannot run: two grains at one place, a stretched rigid bond.
+RUBBLE_API rubble_status rubble_write(rubble_sim *sim, const char *fields, const double *values,
+                                      size_t count);
+// Gives a group `count` grains for every later rubble_start(), as a grain file would: it needs "x"
+// and "y", rows can be in any order, and the group's keys supply the rest. `group` is its name, or
+// "" for the scene's only group. Fails during a run.
+RUBBLE_API rubble_status rubble_set_grains(rubble_sim *sim, const char *group, const char *fields,
+                                           const double *values, size_t count);
 
 // ---- For drawing ----
 

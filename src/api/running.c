@@ -12,10 +12,13 @@ static Status next_scene(const Sim *sim, Sim *fresh, Error *error)
     return scene_absorb_live_changes(&fresh->scene, (size_t)sim->state.applied, error);
 }
 
-static Status start(const Sim *sim, Sim *fresh, Error *error)
+static Status start(const rubble_sim *handle, Sim *fresh, Error *error)
 {
-    TRY(next_scene(sim, fresh, error));
-    return start_from_scene(fresh, error);
+    TRY(next_scene(&handle->sim, fresh, error));
+    fresh->supplies = &handle->supplies;
+    Status status = start_from_scene(fresh, error);
+    fresh->supplies = NULL;
+    return status;
 }
 
 rubble_status rubble_start(rubble_sim *sim)
@@ -23,7 +26,7 @@ rubble_status rubble_start(rubble_sim *sim)
     if (!sim)
         return RUBBLE_BAD_INPUT;
     Sim fresh = {0};
-    return handle_replace(sim, &fresh, IN_C_LOCALE(sim, start(&sim->sim, &fresh, &sim->error)));
+    return handle_replace(sim, &fresh, IN_C_LOCALE(sim, start(sim, &fresh, &sim->error)));
 }
 
 void rubble_stop(rubble_sim *sim)

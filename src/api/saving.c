@@ -7,6 +7,7 @@
 #include "io/scene_file.h"
 #include "io/trajectory.h"
 #include "sim/findings.h"
+#include "sim/rewrite.h"
 
 static Status make_frame(Sim *sim, Frame *frame, Error *error)
 {
@@ -33,6 +34,17 @@ rubble_status rubble_check_save(rubble_sim *sim, const char *path)
                      path);
 }
 
+static Status save_scene(Sim *sim, const char *path, Error *error)
+{
+    TRY(scene_file_write(path, sim, error));
+    if (sim_used_arrays(sim))
+        warn(&sim->warnings,
+             "%s does not repeat the run, since it cannot hold a program's arrays; save a .rubble "
+             "checkpoint to keep the run",
+             path);
+    return RUBBLE_OK;
+}
+
 static Status save(Sim *sim, const char *path, Error *error)
 {
     Frame frame;
@@ -40,7 +52,7 @@ static Status save(Sim *sim, const char *path, Error *error)
     if (path_has_extension(path, ".rubble"))
         return checkpoint_write(path, sim, error);
     if (path_has_extension(path, ".ini"))
-        return scene_file_write(path, sim, error);
+        return save_scene(sim, path, error);
     if (is_clump_table(path))
         return clump_table_write(path, sim, error);
     TRY(make_frame(sim, &frame, error));

@@ -1,0 +1,13 @@
+// Writing over the grains of a run under way.
+#ifndef SIM_REWRITE_H
+#define SIM_REWRITE_H
+
+#include "sim/sim.h"
+
+// Gives the grains the fields that `table` has. It has a row for each grain, in id order. A failure
+// changes nothing, and nor does writing the values that are there.
+Status sim_rewrite(Sim *sim, const Grains *table, Error *error);
+// Whether a program gave or wrote any of the run's grains, so that its scene cannot repeat it.
+bool sim_used_arrays(const Sim *sim);
+
+#endif
