@@ -1,0 +1,46 @@
+"""The library's statuses as exceptions, and its warnings as Python's."""
+
+from __future__ import annotations
+
+import inspect
+import warnings
+
+
+class Error(Exception):
+    """The library refused or failed. The text is its message."""
+
+
+class InputError(Error, ValueError):
+    """A wrong key, value, unit, array or input file."""
+
+
+class WriteError(Error, OSError):
+    """An output could not be written. An existing file is untouched."""
+
+
+class OutOfMemoryError(Error, MemoryError):
+    """The grains do not fit in memory."""
+
+
+class UnstableError(Error, ArithmeticError):
+    """The run blew up, and stands at its last good state."""
+
+
+class RubbleWarning(UserWarning):
+    """The library's advice, such as that a step is too long."""
+
+
+BAD_INPUT, NO_MEMORY = 1, 3
+_BY_STATUS = {BAD_INPUT: InputError, 2: WriteError, NO_MEMORY: OutOfMemoryError, 4: UnstableError}
+
+
+def failure(status: int, message: bytes) -> Error:
+    return _BY_STATUS.get(status, Error)(message.decode(errors="replace"))
+
+
+def warn(message: bytes) -> None:
+    """Warns at the line that called into this package."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message.decode(errors="replace"), RubbleWarning, stacklevel=level)

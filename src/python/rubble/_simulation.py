@@ -1,0 +1,379 @@
+"""A scene and its run."""
+
+from __future__ import annotations
+
+import math
+import operator
+import os
+from collections.abc import Mapping
+from ctypes import byref, c_double, c_void_p
+from functools import partial
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import NO_MEMORY, InputError, OutOfMemoryError
+from ._handle import Handle, Owned
+from ._library import encoded, library, listed
+from ._tables import Floats, fields_of, numbers, presented, tabled
+from ._values import Value, from_text, to_text
+
+# Python sees Ctrl-C only between calls of the library, so steps go in slices about this long.
+_SLICE_SECONDS = 0.05
+_KEY_FACTS = ("help", "type", "unit", "default", "range", "choices", "min", "max", "live", "auto")
+_BOND_FACTS = "first second first_row second_row type length strain tension intact".split()
+
+
+class _Array:
+    """A field as an attribute: reading gives a read-only copy, and assigning writes."""
+
+    def __init__(self, doc: str) -> None:
+        self.__doc__ = doc
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, sim: Simulation | None, owner: type) -> Floats:
+        return self if sim is None else sim.read(self._name)  # type: ignore[return-value]
+
+    def __set__(self, sim: Simulation, value: ArrayLike) -> None:
+        sim.write(**{self._name: value})
+
+
+class Snapshot:
+    """A run's state in memory, from Simulation.snapshot()."""
+
+    __slots__ = ("_owned",)
+
+    def __init__(self, owned: Owned) -> None:
+        self._owned = owned
+
+
+class Trajectory:
+    """A file of states over time, from Simulation.trajectory(). Close it, or use `with`."""
+
+    __slots__ = ("_handle", "_owned")
+
+    def __init__(self, handle: Handle, owned: Owned) -> None:
+        self._handle, self._owned = handle, owned
+
+    def append(self) -> None:
+        """Adds the run's present state, after dropping any frames from its step on."""
+        with self._handle.lock:
+            self._handle.call(library.rubble_trajectory_append, self._owned.address)
+
+    def close(self) -> None:
+        """Flushes the file to the disk. Closing again does nothing."""
+        with self._handle.lock:
+            if self._handle.closed or self._owned.closed:
+                self._owned.close()
+            else:
+                self._handle.call(library.rubble_trajectory_close, self._owned.release())
+
+    def __enter__(self) -> Trajectory:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self.close()
+
+
+class Simulation:
+    """A scene and its run. Numbers are in the scene's units, and rows are in order of id.
+
+    `scene` is a built-in name, a scene file, a grain file or a checkpoint; without one, every key
+    has its default. `settings` are keys to set on top. The run starts when it is first needed, and
+    from then on only live keys can be set.
+    """
+
+    __slots__ = ("_handle", "__weakref__")
+
+    positions = _Array("Shape (count, dim).")
+    velocities = _Array("Shape (count, dim).")
+    spins = _Array("Shape (count,) in 2D, and (count, 3) in 3D.")
+    radii = _Array("Shape (count,).")
+    masses = _Array("Shape (count,).")
+
+    def __init__(
+        self,
+        scene: str | os.PathLike[str] | None = None,
+        settings: Mapping[str, Value] | None = None,
+    ) -> None:
+        address = library.rubble_create()
+        if not address:
+            raise OutOfMemoryError("out of memory")
+        self._handle = Handle(address)
+        if scene is not None:
+            self._handle.call(library.rubble_load, encoded(scene))
+        self.update(settings or {})
+
+    @classmethod
+    def from_arrays(
+        cls, positions: ArrayLike, settings: Mapping[str, Value] | None = None, **arrays: ArrayLike
+    ) -> Simulation:
+        """A scene of the caller's grains, as set_grains() takes them, in 3D if they have a z."""
+        sim = cls()
+        if np.shape(positions)[1:] == (3,):
+            sim["world.dim"] = 3
+        sim.update(settings or {})
+        sim.set_grains(positions, "", **arrays)
+        return sim
+
+    def clone(self) -> Simulation:
+        """An independent copy that steps to the same bits."""
+        with self._handle.lock:
+            address = self._handle.ask(library.rubble_clone)
+            if not address:
+                raise self._handle.failure(NO_MEMORY)
+        copy = object.__new__(type(self))
+        copy._handle = Handle(address)
+        return copy
+
+    def close(self) -> None:
+        """Frees the run and its threads now. Any later use raises ValueError."""
+        self._handle.close()
+
+    def __copy__(self) -> Simulation:
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> Simulation:
+        return self.clone()
+
+    def __enter__(self) -> Simulation:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        if self._handle.closed:
+            return "<rubble.Simulation, closed>"
+        state = "not started"
+        if self.started:
+            state = f"{self.count} grains at {self.time:g} {self.unit('time')}"
+        return f"<rubble.Simulation {self.name!r}, {state}>"
+
+    # ---- Keys ----
+
+    @property
+    def name(self) -> str:
+        """The scene's name."""
+        return self._handle.text(library.rubble_name)
+
+    def __setitem__(self, key: str, value: Value) -> None:
+        """Sets a key from text such as "2 g/cm3", a number, several, a path, a bool or None."""
+        text = to_text(key, value, self._fact(key, "type"))
+        self._handle.call(library.rubble_set, encoded(key), encoded(text))
+
+    def __getitem__(self, key: str) -> Any:  # noqa: ANN401
+        """A key's value: a number, a tuple, text or None. A run resolves an "auto" number."""
+        kind = self._fact(key, "type")
+        if kind in ("number", "integer"):
+            number = self._number(library.rubble_get_number, key)
+            if not math.isnan(number):
+                return int(number) if kind == "integer" else number
+        return from_text(self._handle.text(library.rubble_get, encoded(key)), kind)
+
+    __iter__ = None  # or Python would try keys of 0, 1, 2 and so on
+
+    def update(self, settings: Mapping[str, Value]) -> None:
+        """Sets keys one after another."""
+        for key, value in settings.items():
+            self[key] = value
+
+    def settings(self) -> dict[str, str]:
+        """The keys that the scene sets, with their present values as text."""
+        keys = listed(partial(self._handle.ask, library.rubble_scene_key))
+        return {key: self._handle.text(library.rubble_get, encoded(key)) for key in keys}
+
+    def describe(self, key: str) -> dict[str, str]:
+        """A key's help, type, unit, default, range, choices, min, max, live and auto."""
+        return {fact: self._fact(key, fact) for fact in _KEY_FACTS}
+
+    def unit(self, name: str) -> str:
+        """The unit of a key, a field or a measure; "" for a pure number."""
+        if "." in name:
+            return self._fact(name, "unit")
+        field = " ".join(fields_of(name, 2)[:1]) if name.isidentifier() else name
+        if field in listed(library.rubble_field_name):
+            return self._handle.text(library.rubble_field_unit, encoded(field))
+        return self._handle.text(library.rubble_measure_unit, encoded(name))
+
+    def _fact(self, key: str, fact: str) -> str:
+        return self._handle.text(library.rubble_key_info, encoded(key), encoded(fact))
+
+    def _number(self, function: Any, name: str) -> float:  # noqa: ANN401
+        number = c_double()
+        self._handle.call(function, encoded(name), byref(number))
+        return number.value
+
+    # ---- Running ----
+
+    @property
+    def started(self) -> bool:
+        """Whether there is a run."""
+        return bool(self._handle.ask(library.rubble_started))
+
+    def start(self) -> None:
+        """Makes the scene's grains and starts at time 0, in place of any run."""
+        self._handle.call(library.rubble_start)
+
+    def stop(self) -> None:
+        """Ends the run and keeps the scene, so that any key can be set."""
+        self._handle.ask(library.rubble_stop)
+
+    def step(self, steps: int = 1) -> None:
+        """Takes steps. Ctrl-C raises KeyboardInterrupt between two, and the run can go on."""
+        if operator.index(steps) < 0:
+            raise InputError(f"cannot take {steps} steps; to go back, restore a snapshot")
+        self._advance(math.inf, operator.index(steps))
+
+    def run(self, until: float | str | None = None) -> None:
+        """Steps to the step nearest a time, such as 1.5 or "90 min"; by default time.until."""
+        self._running()
+        if until is None:
+            until = self["time.until"]
+        if isinstance(until, str):
+            until = self._number(library.rubble_parse_time, until)
+        self._advance(float(until), math.inf)
+
+    def _running(self) -> Handle:
+        with self._handle.lock:
+            if not self.started:
+                self.start()
+        return self._handle
+
+    def _advance(self, until: float, steps: float) -> None:
+        handle, size = self._running(), 1
+        while steps > 0 and not handle.ask(library.rubble_reached, until):
+            size = int(min(size, steps))
+            began = perf_counter()
+            handle.call(library.rubble_step_until, until, size)
+            steps -= size
+            size = 2 * size if perf_counter() - began < _SLICE_SECONDS else (size + 1) // 2
+
+    def snapshot(self) -> Snapshot:
+        """The run's state, to go back to with restore()."""
+        address = c_void_p()
+        self._running().call(library.rubble_snapshot_take, byref(address))
+        return Snapshot(Owned("snapshot", address.value or 0, library.rubble_snapshot_free))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Returns to a snapshot of this run."""
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(f"restore() takes a Snapshot, not {type(snapshot).__name__}")
+        self._handle.call(library.rubble_snapshot_restore, snapshot._owned.address)
+
+    # ---- Measures ----
+
+    def measure(self, name: str) -> float:
+        """One measure of the present state, such as "kinetic" or "momentum_x"."""
+        self._running()
+        return self._number(library.rubble_measure, name)
+
+    def summary(self) -> dict[str, float]:
+        """The measures of the log, by name."""
+        return {name: self.measure(name) for name in listed(library.rubble_measure_name)}
+
+    @property
+    def time(self) -> float:
+        """The simulated time."""
+        return self.measure("time")
+
+    @property
+    def steps(self) -> int:
+        """The steps taken."""
+        return int(self.measure("steps"))
+
+    @property
+    def count(self) -> int:
+        """The number of grains."""
+        return int(self.measure("grains"))
+
+    @property
+    def dim(self) -> int:
+        """2 or 3."""
+        self._running()
+        return int(self["world.dim"])
+
+    # ---- Arrays ----
+
+    def read(self, name: str) -> NDArray[Any]:
+        """A read-only copy of a field such as "pressure", or of a plural such as "positions"."""
+        if not isinstance(name, str):
+            raise TypeError(f"read() takes a field's name, not {type(name).__name__}")
+        with self._handle.lock:
+            fields, count = fields_of(name, self.dim), self.count
+            table = np.empty((count, len(fields)))
+            self._handle.call(
+                library.rubble_read, encoded(" ".join(fields)), table.ctypes.data, count
+            )
+        return presented(table, fields)
+
+    def write(self, **arrays: ArrayLike) -> None:
+        """Writes over fields of every grain in one go, as in write(positions=x, vx=0).
+
+        The change of energy counts as work. A call that fails changes nothing.
+        """
+        with self._handle.lock:
+            fields, table = tabled(arrays, self.count, self.dim)
+            self._handle.call(library.rubble_write, encoded(fields), table.ctypes.data, len(table))
+
+    def set_grains(self, positions: ArrayLike, group: str = "", **arrays: ArrayLike) -> None:
+        """Gives a group its grains before the run starts, as a grain file would.
+
+        `positions` has shape (n, 2) or (n, 3). The other arrays are named as for write(), and can
+        include ids. The group's keys supply what is left out.
+        """
+        shape = numbers("positions", positions).shape
+        if shape[1:] not in ((2,), (3,)):
+            raise InputError(f"positions has shape {shape}; give (n, 2) or (n, 3)")
+        fields, table = tabled({"positions": positions, **arrays}, shape[0], shape[1])
+        self._handle.call(
+            library.rubble_set_grains, encoded(group), encoded(fields), table.ctypes.data, shape[0]
+        )
+
+    def bonds(self) -> dict[str, NDArray[Any]]:
+        """An array for each fact about the bonds, broken ones included.
+
+        The facts are first, second, first_row, second_row, type, length, strain, tension, intact.
+        """
+        facts = {}
+        with self._handle.lock:
+            count = self._running().ask(library.rubble_bond_count)
+            for fact in _BOND_FACTS:
+                table = np.empty((count, 1))
+                if count:
+                    self._handle.call(
+                        library.rubble_read_bonds, encoded(fact), table.ctypes.data, count
+                    )
+                facts[fact] = presented(table, [fact])
+        return facts
+
+    def ground(self) -> tuple[Floats, Floats]:
+        """The accelerogram's times and accelerations; both are empty if there is none."""
+        with self._handle.lock:
+            count = self._running().ask(library.rubble_ground_count)
+            times, values = np.empty((count, 1)), np.empty((count, 1))
+            if count:
+                self._handle.call(
+                    library.rubble_read_ground, times.ctypes.data, values.ctypes.data, count
+                )
+        return presented(times, ["time"]), presented(values, ["acceleration"])
+
+    # ---- Files ----
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes .csv, .xyz, .dump, .vtp, .clumps.csv, a .rubble checkpoint or a resolved .ini."""
+        self._running().call(library.rubble_save, encoded(path))
+
+    def trajectory(self, path: str | os.PathLike[str]) -> Trajectory:
+        """Opens a .xyz, .dump or .pvd file. It is continued if the run has taken steps."""
+        address = c_void_p()
+        self._running().call(library.rubble_trajectory_open, encoded(path), byref(address))
+        return Trajectory(self._handle, Owned("trajectory", address.value or 0, _drop_trajectory))
+
+
+def _drop_trajectory(address: int) -> None:
+    library.rubble_trajectory_close(None, address)

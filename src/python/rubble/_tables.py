@@ -1,0 +1,77 @@
+"""NumPy's arrays to and from the library's tables of fields."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import InputError
+
+Floats = NDArray[np.float64]
+
+# The fields that each plural stands for, in 2D and in 3D.
+_PLURALS = {
+    "positions": ("x y", "x y z"),
+    "velocities": ("vx vy", "vx vy vz"),
+    "spins": ("wz", "wx wy wz"),
+    "gravity_forces": ("fgx fgy", "fgx fgy fgz"),
+    "contact_forces": ("fcx fcy", "fcx fcy fcz"),
+    "radii": ("radius", "radius"),
+    "masses": ("mass", "mass"),
+    "ids": ("id", "id"),
+}
+_INTEGERS = {"id", "row", "clump", "contacts", "first", "second", "first_row", "second_row", "type"}
+_TRUTHS = {"fixed", "intact"}
+
+
+def fields_of(name: str, dim: int) -> list[str]:
+    return _PLURALS.get(name, (name, name))[dim - 2].split()
+
+
+def numbers(name: str, value: ArrayLike) -> Floats:
+    """`value` as doubles, copied only if need be."""
+    if isinstance(value, np.ma.MaskedArray) and np.ma.getmask(value).any():  # type: ignore
+        raise InputError(f"{name} has masked values; fill them in")
+    array = np.asarray(value)
+    if array.dtype.kind not in "biuf":
+        found = type(value).__name__ if array.ndim == 0 else f"an array of {array.dtype}"
+        raise TypeError(f"{name} must be real numbers, not {found}")
+    return array.astype(np.float64, copy=False)
+
+
+def presented(table: Floats, fields: list[str]) -> NDArray[Any]:
+    """A table that was read, in its natural shape and type.
+
+    It is a copy, so it is read-only: an assignment to it would not reach the run.
+    """
+    array: NDArray[Any] = table[:, 0] if len(fields) == 1 else table
+    if _TRUTHS.issuperset(fields):
+        array = array.astype(np.bool_)
+    elif _INTEGERS.issuperset(fields):
+        array = array.astype(np.int64)
+    array.flags.writeable = False
+    return array
+
+
+def _columns(name: str, value: ArrayLike, count: int, width: int) -> Floats:
+    array = numbers(name, value)
+    shape = (count,) if width == 1 else (count, width)
+    if width == 1 and array.shape == (count, 1):
+        return array
+    if array.shape not in (shape, shape[1:], ()):
+        raise InputError(f"{name} has shape {array.shape}; give {shape}, or one value for all")
+    return np.broadcast_to(array, shape).reshape(count, width)
+
+
+def tabled(arrays: Mapping[str, ArrayLike], count: int, dim: int) -> tuple[str, Floats]:
+    """The names of the fields, and one table of them all."""
+    fields: list[str] = []
+    columns = [np.empty((count, 0))]
+    for name, value in arrays.items():
+        own = fields_of(name, dim)
+        fields += own
+        columns.append(_columns(name, value, count, len(own)))
+    return " ".join(fields), np.ascontiguousarray(np.hstack(columns))
