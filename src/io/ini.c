@@ -8,6 +8,8 @@
 #include "base/typography.h"
 #include "io/text.h"
 
+#define USE_A_FILE "put the pairs in a file and name it with bonds.file"
+
 enum { MAX_SCENE_BYTES = 64 << 20, HEADER_SIZE = 256 };
 
 typedef struct {
@@ -79,7 +81,7 @@ static void unescape(char *text)
 }
 
 // A comment starts only after a space, so that a file can be named "run#2.csv".
-static void cut_comment(char *text)
+static char *end_of_value(char *text)
 {
     while (!ends_line(text)) {
         while (*text && !after_space(text))
@@ -89,10 +91,30 @@ static void cut_comment(char *text)
             break;
         text = next;
     }
-    *text = '\0';
+    return text;
 }
 
-static Status read_value(char *text, const char **value, Error *error)
+// As in "0-1" and "1-2; 2-3".
+static bool is_list_of_pairs(const char *text)
+{
+    const char *dash = strchr(text, '-');
+    return dash && strpbrk(text, "0123456789") && strpbrk(text, "0123456789") < dash &&
+           !text[strspn(text, "0123456789-,; \t")];
+}
+
+static Status cut_comment(char *text, const char *key, Error *error)
+{
+    char *end = end_of_value(text), *comment = skip_spaces(end);
+    plain_typography(comment);
+    bool could_go_on = strstr(key, "pairs") && *comment == ';' && is_list_of_pairs(comment);
+    *end = '\0';
+    if (could_go_on && end > text)
+        return BAD_INPUT(error, "a ; after a space starts a comment, but pairs follow it; part "
+                                "pairs with commas, or start the comment with #");
+    return RUBBLE_OK;
+}
+
+static Status read_value(char *text, IniEntry *entry, Error *error)
 {
     text = skip_spaces(text);
     for (size_t i = 0; i < COUNT_OF(quotes); i++) {
@@ -107,12 +129,11 @@ static Status read_value(char *text, const char **value, Error *error)
             return BAD_INPUT(error, "text follows the closing quote; quote the whole value");
         *closing = '\0';
         unescape(inside);
-        *value = inside;
+        entry->value = inside;
         return RUBBLE_OK;
     }
-    cut_comment(text);
-    *value = text;
-    return RUBBLE_OK;
+    entry->value = text;
+    return cut_comment(text, entry->key, error);
 }
 
 static Status read_header(Reader *reader, char *line, Error *error)
@@ -137,6 +158,9 @@ static Status read_header(Reader *reader, char *line, Error *error)
 static Status read_entry(Reader *reader, char *line, Error *error)
 {
     char *sign = line + strcspn(line, "=:#;");
+    if (is_list_of_pairs(line))
+        return BAD_INPUT(error,
+                         "a list cannot go on in the next line; join the lines, or " USE_A_FILE);
     if (*sign != '=' && *sign != ':')
         return BAD_INPUT(error,
                          "cannot read \"%.60s\"; write key = value or [section], or start a "
@@ -146,12 +170,13 @@ static Status read_entry(Reader *reader, char *line, Error *error)
     reader->entry.key = lower_case(bare_name(line));
     if (!*reader->entry.key)
         return BAD_INPUT(error, "the value has no key; write key = value");
-    return read_value(sign + 1, &reader->entry.value, error);
+    return read_value(sign + 1, &reader->entry, error);
 }
 
 static Status read_lines(Text *text, IniHandler *handler, void *context, Error *error)
 {
     Reader reader = {.entry = {.section = "", .label = ""}};
+    text->long_line_remedy = "if it lists bonds, " USE_A_FILE;
     for (;;) {
         TRY(text_next(text, error));
         if (!text->line)

@@ -189,8 +189,8 @@ Status text_close(Text *text, const char *name, Status status, Error *error)
 static Status append(Text *text, const char *bytes, size_t size, Error *error)
 {
     if (text->length + size > MAX_LINE_BYTES)
-        return BAD_INPUT(error, "the line is longer than the limit of %d bytes; break it up",
-                         MAX_LINE_BYTES);
+        return BAD_INPUT(error, "the line is longer than the limit of %d bytes; %s", MAX_LINE_BYTES,
+                         text->long_line_remedy ? text->long_line_remedy : "break it up");
     if (!RESERVE(text->buffer, text->capacity, text->length + size + 1))
         return NO_MEMORY(error);
     memcpy(text->buffer + text->length, bytes, size);

@@ -15,6 +15,7 @@ typedef struct {
     char *line; // the present line without its end, which the caller may edit; NULL past the last
     size_t number; // of that line, from 1; a failure is reported there, or for the whole file if 0
     bool plain;    // set it to have each line passed through plain_typography()
+    const char *long_line_remedy; // set it to advise something other than breaking the line up
 
     FILE *stream;
     int width; // bytes in a code unit

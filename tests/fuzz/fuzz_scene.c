@@ -39,9 +39,10 @@ static Status inspect(void *context, const IniEntry *entry, Error *error)
     check_round_trip(entry->value);
     double number = 0;
     size_t count = 0;
-    if (strstr(entry->key, "file") && strpbrk(entry->value, "/\\~"))
+    if ((strstr(entry->key, "file") || strstr(entry->key, "mesh")) && strpbrk(entry->value, "/\\~"))
         *harmless = false;
-    if ((strstr(entry->key, "count") || strstr(entry->key, "threads")) &&
+    if ((strstr(entry->key, "count") || strstr(entry->key, "threads") ||
+         strstr(entry->key, "sweeps")) &&
         parse_quantities(entry->value, (Dimension)DIM_NONE, UNITS_SI, &number, 1, &count, error) ==
             RUBBLE_OK &&
         number > MOST_GRAINS)
