@@ -47,10 +47,10 @@ static Status read_bonds(Sim *sim, const char *name, double *values, size_t coun
 {
     const Bonds *bonds = &sim->forces.bonding.bonds;
     size_t f = 0;
-    while (f < COUNT_OF(facts) && (!name || strcmp(facts[f].name, name) != 0))
+    while (f < COUNT_OF(facts) && strcmp(facts[f].name, name) != 0)
         f++;
     if (f == COUNT_OF(facts))
-        return BAD_INPUT(error, "unknown fact \"%.80s\" of a bond; use one of:%s", name ? name : "",
+        return BAD_INPUT(error, "unknown fact \"%.80s\" of a bond; use one of:%s", name,
                          BOND_FACTS(FACT_NAME));
     TRY(sim_find_order(sim, error));
     if (count != bonds->count || (count > 0 && !values))
@@ -63,8 +63,8 @@ static Status read_bonds(Sim *sim, const char *name, double *values, size_t coun
 
 rubble_status rubble_read_bonds(rubble_sim *sim, const char *fact, double *values, size_t count)
 {
-    return sim ? IN_C_LOCALE(sim, read_bonds(&sim->sim, fact, values, count, &sim->error))
-               : RUBBLE_BAD_INPUT;
+    TRY(GIVEN(sim, fact));
+    return IN_C_LOCALE(sim, read_bonds(&sim->sim, fact, values, count, &sim->error));
 }
 
 size_t rubble_ground_count(const rubble_sim *sim)

@@ -75,6 +75,15 @@ double grain(rubble_sim *sim, size_t row, const char *field)
     return value;
 }
 
+double bond(rubble_sim *sim, size_t index, const char *fact)
+{
+    double *values = calloc(rubble_bond_count(sim), sizeof *values);
+    assert_ok(sim, rubble_read_bonds(sim, fact, values, rubble_bond_count(sim)));
+    double value = values[index];
+    free(values);
+    return value;
+}
+
 double *field_values(rubble_sim *sim, const char *field)
 {
     double *values = calloc(rubble_count(sim), sizeof *values);

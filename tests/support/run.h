@@ -22,6 +22,7 @@ void step_to(rubble_sim *sim, double time);
 double measure(rubble_sim *sim, const char *name);
 double number(rubble_sim *sim, const char *key);
 double grain(rubble_sim *sim, size_t row, const char *field);
+double bond(rubble_sim *sim, size_t index, const char *fact);
 // In id order. The caller frees it.
 double *field_values(rubble_sim *sim, const char *field);
 

@@ -17,15 +17,6 @@ static rubble_sim *built(const char *grains, const char *settings, int dim, int 
     return started_with(grains, all);
 }
 
-static double bond(rubble_sim *sim, size_t index, const char *fact)
-{
-    double *values = calloc(rubble_bond_count(sim), sizeof *values);
-    assert_ok(sim, rubble_read_bonds(sim, fact, values, rubble_bond_count(sim)));
-    double value = values[index];
-    free(values);
-    return value;
-}
-
 // The time at which a field next passes `level`, between two steps.
 static double next_crossing(rubble_sim *sim, size_t row, const char *field, double level)
 {
