@@ -111,11 +111,12 @@ static double squared_fall_speed(const Surroundings *surroundings, Vector gravit
     return 2 * energy;
 }
 
-// A grain may fall as low as the lowest fixed grain, and then hang from it at its full distance.
+// A grain may fall as low as the lowest fixed grain, and then by its distance from that grain.
 static double squared_drop_speed(Vector gravity, Vector position, Vector support)
 {
     Vector offset = vector_subtract(position, support);
-    return 2 * (vector_length(gravity) * vector_length(offset) - vector_dot(gravity, offset));
+    double height = fmax(-vector_dot(gravity, offset), 0);
+    return 2 * (height + vector_length(gravity) * vector_length(offset));
 }
 
 double fall_speed(const Sim *sim, bool from_start)
