@@ -18,12 +18,11 @@ static Status find_columns(Sim *sim, const char *names, Columns *columns, Error 
     return RUBBLE_OK;
 }
 
-// A field that the run lacks reads as 0, as z does in 2D.
 static void copy_grain(const Grains *grains, size_t i, const Columns *columns, double *values)
 {
     for (size_t c = 0; c < columns->count; c++) {
         const double *from = grains->field[columns->field[c]];
-        values[c] = from ? from[i] : 0;
+        values[c] = from ? from[i] : field_fallback(columns->field[c]);
     }
 }
 
@@ -79,9 +78,10 @@ static Status read_floats(Sim *sim, const char *names, const double origin[3], f
         size_t end = first + GRAINS_A_BATCH < count ? first + GRAINS_A_BATCH : count;
         for (size_t c = 0; c < columns.count; c++) {
             const double *from = sim->grains.field[columns.field[c]];
+            float fallback = (float)field_fallback(columns.field[c]);
             double shift = columns.field[c] <= FIELD_Z ? origin[columns.field[c] - FIELD_X] : 0;
             for (size_t i = first; i < end; i++)
-                values[i * columns.count + c] = from ? (float)(from[i] - shift) : 0;
+                values[i * columns.count + c] = from ? (float)(from[i] - shift) : fallback;
         }
     }
     return RUBBLE_OK;

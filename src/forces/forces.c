@@ -144,6 +144,7 @@ static Status begin(Evaluation *evaluation, Forces *forces, Grains *grains, cons
                                .pass = {.grains = grains,
                                         .trial = *trial,
                                         .law = settings->law,
+                                        .warms = settings->warms && trial->ends_step,
                                         .surroundings = &settings->surroundings}};
     if (uses_full_law(settings)) {
         evaluation->full = ISA_PICK(settings->gravity.isa, full_kernels);
@@ -179,14 +180,14 @@ void forces_accept(Forces *forces, Grains *grains)
     }
 }
 
-static Status find_loads(Evaluation *evaluation, Grains *grains, Error *error)
+static Status find_loads(Evaluation *evaluation, Grains *grains, double time, Error *error)
 {
     evaluation->pass.loaded = evaluation->forces->settings.loaded;
     if (!evaluation->pass.loaded)
         return RUBBLE_OK;
     TRY(place_trial(evaluation, error));
-    return loads_gather(evaluation->forces, grains, &evaluation->pass.trial, &evaluation->loads,
-                        error);
+    return loads_gather(evaluation->forces, grains, &evaluation->pass.trial, time,
+                        &evaluation->loads, error);
 }
 
 static Status sum_forces(Evaluation *evaluation, Grains *grains, double time, Error *error)
@@ -201,13 +202,13 @@ static Status sum_forces(Evaluation *evaluation, Grains *grains, double time, Er
     } else if (ends_step && schedule->wait > 1) {
         schedule->wait--;
     }
-    TRY(find_loads(evaluation, grains, error));
+    TRY(find_loads(evaluation, grains, time, error));
     if (press_contacts(evaluation, time))
         return RUBBLE_OK;
     TRY(place_trial(evaluation, error));
     grains_swap_vectors(grains, FIELD_ANCHOR_X, FIELD_NEXT_X);
     TRY(forces_relist(forces, grains, time, error));
-    TRY(find_loads(evaluation, grains, error));
+    TRY(find_loads(evaluation, grains, time, error));
     return press_contacts(evaluation, time) ? RUBBLE_OK : overflowed(error);
 }
 
@@ -230,7 +231,8 @@ Status forces_evaluate(Forces *forces, Grains *grains, const Trial *trial, doubl
     if (!evaluation.full && trial->ahead == 0)
         forces->state.spin_energy = spin_energy(grains);
     rates->kinetic += evaluation.full ? 0 : forces->state.spin_energy;
-    double all = rates->kinetic + rates->elastic + rates->loss + forces->state.schedule.potential;
+    double all = rates->kinetic + rates->elastic + rates->loss + rates->lifted +
+                 forces->state.schedule.potential;
     return isfinite(all) ? RUBBLE_OK : overflowed(error);
 }
 
@@ -248,5 +250,7 @@ void forces_free(Forces *forces)
     history_free(&forces->history);
     bonding_free(&forces->bonding);
     rigging_free(&forces->rigging);
+    potentials_free(&forces->potentials);
+    conduction_free(&forces->conduction);
     accelerogram_free(&forces->ground);
 }

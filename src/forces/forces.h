@@ -3,8 +3,10 @@
 #define FORCES_FORCES_H
 
 #include "forces/bonding.h"
+#include "forces/conduction.h"
 #include "forces/hand.h"
 #include "forces/pass.h"
+#include "forces/potentials.h"
 #include "forces/rigid.h"
 #include "gravity/schedule.h"
 #include "model/accelerogram.h"
@@ -19,6 +21,7 @@ typedef struct {
     Hand hand;
     RigidSettings rigid;
     bool loaded; // there are forces of the kinds in loads.h
+    bool warms;  // the power lost is noted for each grain
 } ForceSettings;
 
 // Without any of this, the model is the course's, and takes the faster kernel.
@@ -27,7 +30,7 @@ static inline bool uses_full_law(const ForceSettings *settings)
     const ContactLaw *law = &settings->law;
     return law->hertz_mindlin || law_grips(law) || law->cohesion > 0 ||
            settings->surroundings.wall_count > 0 || has_fields(&settings->surroundings) ||
-           settings->surroundings.holds || settings->loaded;
+           settings->surroundings.holds || settings->loaded || settings->warms;
 }
 
 // With the grains' fields and the history, all that lasts between steps.
@@ -44,6 +47,8 @@ typedef struct {
     History history;
     Bonding bonding;
     Rigging rigging;
+    Potentials potentials;
+    Conduction conduction;
     Accelerogram ground; // in the scene's units
     ForceSettings settings;
     Cells cells;

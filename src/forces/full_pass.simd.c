@@ -279,6 +279,11 @@ static Tally evaluate(const Pass *pass, const Cell *cell, const Tile *tile, cons
                                    .law = pass->law,
                                    .elapsed = pass->trial.ahead,
                                    .reports = pass->reports};
+    if (pass->warms) {
+        work.contacts.losses =
+            pass->grains->field[FIELD_NEXT_LOSS] + cell->first_block * GRAIN_BLOCK;
+        memset(work.contacts.losses, 0, work.contacts.own_places * sizeof(double));
+    }
     Tally tally = pass->grains->dim == 2 ? evaluate_in(&work, 2) : evaluate_in(&work, 3);
     *next = written;
     return tally;

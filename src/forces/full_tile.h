@@ -18,6 +18,7 @@ typedef struct {
     const Motion *motion;
     const Turning *turning;
     Quad *sums, *torques;
+    double *losses; // by own place; NULL unless they are wanted
     uint32_t own_places;
     bool reports;
 } FullContacts;
@@ -145,6 +146,38 @@ INLINE void record_lanes(LaneVector vector, Padded values[LANES])
             lanes_store(values[lane].at + part * LANES, quads[lane].part[part]);
 }
 
+// The power that a contact takes from the motion, less what goes into its springs. Those of
+// friction were stretched by `slipped` and `rolled`, and soften as the overlap shrinks.
+INLINE Lanes power_lost(const FullContacts *contacts, const Meeting *meeting, LaneVector slipped,
+                        LaneVector rolled)
+{
+    const Rubbing *rubbing = &meeting->rubbing;
+    LaneVector slip = meeting->slip, roll = meeting->roll;
+    Lanes gain = lv_dot(meeting->inelastic,
+                        lv_add(rubbing->sliding, meeting->parting_speed, rubbing->normal));
+    if (resists_turning(&contacts->law))
+        gain += lv_dot(meeting->couple, rubbing->rolling) / meeting->reduced_radius;
+    Lanes stretching =
+        lv_dot(slip, lv_difference(slip, slipped)) + lv_dot(roll, lv_difference(roll, rolled));
+    Lanes softening =
+        (lv_dot(slip, slip) + lv_dot(roll, roll)) * meeting->parting_speed / (4 * meeting->overlap);
+    Lanes stored = meeting->pressing.shear_stiffness * (stretching / contacts->elapsed - softening);
+    return lanes_keep(meeting->overlap > 0, -gain - stored);
+}
+
+// A power below 0 is an error of the step, which the budget also makes, so its size is what counts.
+INLINE void note_losses(const FullContacts *contacts, const Pair pairs[LANES], Lanes power,
+                        bool whole)
+{
+    FOR_LANES (lane) {
+        double share = fabs(power[lane]) / (whole ? 1 : 2);
+        if (pairs[lane].first < contacts->own_places)
+            contacts->losses[pairs[lane].first] += share;
+        if (pairs[lane].second < contacts->own_places)
+            contacts->losses[pairs[lane].second] += share;
+    }
+}
+
 enum { FULL_BATCH = 8 };
 
 // Takes up to FULL_BATCH vectors of pairs, with their old entries in `now`, and writes their new
@@ -175,6 +208,13 @@ INLINE void press_batch(FullContacts *contacts, const Pair *pairs, size_t vector
             record_lanes(meetings[v].roll, next->roll + first + v * LANES);
         if (contacts->reports)
             record_lanes(meetings[v].force, next->force + first + v * LANES);
+    }
+    for (size_t v = 0; contacts->losses && v < vectors; v++) {
+        LaneVector slipped = slides ? recall_lanes(now->slip, entries + v * LANES) : lv_zero();
+        LaneVector rolled =
+            rolls && now->rolled ? recall_lanes(now->roll, entries + v * LANES) : lv_zero();
+        note_losses(contacts, pairs + v * LANES,
+                    power_lost(contacts, &meetings[v], slipped, rolled), whole);
     }
 }
 

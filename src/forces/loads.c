@@ -12,11 +12,15 @@ static Status clear_loads(Grains *grains, Error *error)
     return RUBBLE_OK;
 }
 
-Status loads_gather(Forces *forces, Grains *grains, const Trial *trial, Rates *rates, Error *error)
+Status loads_gather(Forces *forces, Grains *grains, const Trial *trial, double time, Rates *rates,
+                    Error *error)
 {
     *rates = (Rates){0};
     TRY(clear_loads(grains, error));
     if (forces->bonding.bonds.count > 0)
         bonding_add_loads(&forces->bonding, grains, trial, forces->settings.gravity.pool, rates);
+    if (forces->potentials.count > 0)
+        TRY(potentials_load(&forces->potentials, grains, time, forces->settings.dt,
+                            forces->settings.gravity.pool, &rates->lifted, error));
     return RUBBLE_OK;
 }

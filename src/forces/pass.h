@@ -34,6 +34,7 @@ typedef struct {
     Vector quake; // what the ground's acceleration adds to each grain's
     bool loaded;  // FIELD_LOAD_X and its torque are to be added
     bool reports; // a look at the present state, which writes each contact's force in its book
+    bool warms;   // writes the power lost at each grain in FIELD_NEXT_LOSS
     double gravity_age; // time since gravity was evaluated
     Vector drifted;     // how far the anchors have moved
     Pull pull;

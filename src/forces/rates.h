@@ -7,8 +7,8 @@
 typedef struct {
     double kinetic, elastic, loss, effort;
     double gripped; // the part of `elastic` that is in the springs of friction
-    double lifted;  // the potential energy in uniform gravity
-    double jolt;    // the largest acceleration by contacts and bonds, over radius
+    double lifted;  // the potential energy in uniform gravity and the pair potentials
+    double jolt;    // the largest acceleration by contacts and loads, over radius
 } Rates;
 
 #endif

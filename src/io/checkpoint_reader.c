@@ -107,6 +107,8 @@ static bool is_sound(Field field, double value)
         return false;
     if (field == FIELD_RADIUS || field == FIELD_MASS || field == FIELD_LEASH)
         return value > 0 && isnormal(value);
+    if (field == FIELD_TEMPERATURE || field == FIELD_LOSS)
+        return value >= 0;
     if (field_table[field].flags & FIELD_WHOLE)
         return value >= 0 && value <= MAX_ID && value == floor(value);
     return true;

@@ -74,11 +74,16 @@ enum { VERSINE = 3 };
     ROW(CELL, "cell", NONE, FIELD_STATE | FIELD_PRIVATE | FIELD_OPTIONAL)                     \
     /* 1 for the grains of a group that another orbits */                                     \
     ROW(PLANET, "planet", NONE, FIELD_STATE | FIELD_WHOLE | FIELD_PRIVATE | FIELD_OPTIONAL)   \
+    /* For potentials, its group counted from 1, or 0 for a thrown boulder */                 \
+    ROW(GROUP, "group", NONE, FIELD_STATE | FIELD_WHOLE | FIELD_PRIVATE | FIELD_OPTIONAL)     \
+    /* For heat.dissipation, the power that was lost at the grain as the last step ended */   \
+    ROW(LOSS, "loss", NONE, FIELD_STATE | FIELD_PRIVATE | FIELD_OPTIONAL)                     \
     /* How a grain at the end of a beam has turned since the start */                         \
     ATTITUDE_FIELD(ROW, ATTITUDE_, "attitude_", FIELD_STATE)                                  \
     /* The force and torque on a trial motion from all but contacts and gravity */            \
     ACCELERATION_FIELD(ROW, LOAD_, "load_", FIELD_SCRATCH | FIELD_OPTIONAL)                   \
     /* The step being taken, kept apart until it is known to be sound */                      \
+    ROW(NEXT_LOSS, "next_loss", NONE, FIELD_PRIVATE | FIELD_SCRATCH | FIELD_OPTIONAL)         \
     ATTITUDE_FIELD(ROW, NEXT_ATTITUDE_, "next_attitude_", FIELD_SCRATCH)                      \
     VECTOR_FIELD(ROW, NEXT_, "next_", "", LENGTH, FIELD_PRIVATE | FIELD_SCRATCH)              \
     VECTOR_FIELD(ROW, NEXT_V, "next_v", "", SPEED, FIELD_PRIVATE | FIELD_SCRATCH)             \
@@ -100,6 +105,14 @@ typedef struct {
 } FieldInfo;
 
 extern const FieldInfo field_table[FIELD_COUNT];
+
+#define DEFAULT_TEMPERATURE 200.0 // kelvin
+
+// What a field reads as in a run that lacks it.
+static inline double field_fallback(Field field)
+{
+    return field == FIELD_TEMPERATURE ? DEFAULT_TEMPERATURE : 0;
+}
 
 // FIELD_COUNT if there is none of that name.
 Field field_named(const char *name);

@@ -12,6 +12,8 @@
         "The number of grains per unit of radius goes as r^-slope; real rubble is near 4.")        \
     ROW(grains, density, NUMBER, DENSITY, "2000 kg/m3", POSITIVE, 0,                               \
         "Gives each grain the mass of a sphere, where a file gives none.")                         \
+    ROW(grains, temperature, NUMBER, TEMPERATURE, "auto", FROM(0), AUTO,                           \
+        "The grains' temperature at the start, where a file gives none; auto is 200 K.")           \
     ROW(grains, file, PATH, NONE, "none", ANY, OPTIONAL,                                           \
         "A grain file or checkpoint, relative to the scene file.")                                 \
     ROW(grains, frame, INTEGER, NONE, "-1", BETWEEN(-1e15, 1e15), 0,                               \

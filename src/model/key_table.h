@@ -7,6 +7,8 @@
 
 #include "model/bond_keys.h"
 #include "model/group_keys.h"
+#include "model/heat_keys.h"
+#include "model/potential_keys.h"
 #include "model/view_keys.h"
 
 #define MODELS "kelvin-voigt hertz-mindlin"
@@ -68,8 +70,11 @@
     ROW(drive, spin_up, NUMBER, SPIN_UP, "0", ANY, LIVE | TUNES,                                   \
         "An angular acceleration about z for the grains near the starting body.")                  \
     STRUCTURE_KEYS(ROW)                                                                            \
+    HEAT_KEYS(ROW)                                                                                 \
     ROW(space, cells, LIST, NONE, "auto", BETWEEN(1, 1e9), AUTO | WHOLE | UP_TO(3),                \
         "Cells along each axis of the starting extent. Changes speed, never the pairs found.")     \
+    ROW(space, cutoff, NUMBER, LENGTH, "auto", POSITIVE, LIVE | TUNES | AUTO,                      \
+        "The reach of potentials and of Fick's flux; auto is the potentials' range, or a radius.") \
     ROW(hand, grain, INTEGER, NONE, "none", BETWEEN(0, MAX_ID), LIVE | ACTION | OPTIONAL,          \
         "The id of a grain to pull towards hand.target.")                                          \
     ROW(hand, target, VECTOR, LENGTH, "0 0 0", ANY, LIVE | ACTION,                                 \
@@ -85,7 +90,7 @@
         "The direction from the plane to the grains' side. A wall must have one.")
 
 // The sections that can stand several times under labels. Each has its struct in keys.h.
-#define LABELLED_KEYS(ROW) GROUP_KEYS(ROW) WALL_KEYS(ROW) BOND_KEYS(ROW)
+#define LABELLED_KEYS(ROW) GROUP_KEYS(ROW) WALL_KEYS(ROW) BOND_KEYS(ROW) POTENTIAL_KEYS(ROW)
 // clang-format on
 
 #endif

@@ -50,16 +50,22 @@ typedef struct {
     BOND_KEYS(GROUP_MEMBER)
 } BondParams;
 
+typedef struct {
+    POTENTIAL_KEYS(GROUP_MEMBER)
+} PotentialParams;
+
 typedef union {
     GroupParams group;
     WallParams wall;
     BondParams bonds;
+    PotentialParams potential;
 } AnyRecord;
 
 // By section name, for the table.
 #define RECORD_grains GroupParams
 #define RECORD_wall WallParams
 #define RECORD_bonds BondParams
+#define RECORD_potential PotentialParams
 
 // A choice is stored as its place among the choices.
 enum { SIMD_AUTO, SIMD_BASELINE };

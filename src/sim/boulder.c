@@ -1,6 +1,7 @@
 #include "sim/boulder.h"
 
 #include "model/sphere.h"
+#include "sim/heat.h"
 
 enum { POSITION = 0, VELOCITY = 3, RADIUS = 6, NUMBERS = 7 };
 
@@ -60,6 +61,8 @@ Status sim_add_boulder(Sim *sim, const List *boulder, Error *error)
     grains->field[FIELD_MASS][i] = mean_density(grains) * sphere_volume(boulder->at[RADIUS]);
     grains->field[FIELD_ID][i] = next_id(grains);
     grains->field[FIELD_RANK][i] = (double)i;
+    if (grains->field[FIELD_TEMPERATURE])
+        grains->field[FIELD_TEMPERATURE][i] = sim_warmth(sim).mean;
     grains->count++;
     sim->findings = (Findings){0};
     anchoring_demand_sort(&sim->forces.state.anchoring);

@@ -6,6 +6,7 @@
 #include "sim/boulder.h"
 #include "sim/findings.h"
 #include "sim/ground.h"
+#include "sim/pairing.h"
 #include "sim/survey.h"
 #include "sim/walls.h"
 
@@ -33,6 +34,7 @@ static Status find_conditions(Sim *sim, Conditions *conditions, Error *error)
     conditions->speed = top_speed(sim);
     conditions->overlap = fmax(sim->findings.survey.deepest, wall_contacts(sim).deepest);
     pace_ground(sim, conditions);
+    TRY(pace_potentials(sim, conditions, error));
     if (sim->forces.bonding.bonds.count == 0)
         return RUBBLE_OK;
     TRY(sim_find_order(sim, error));
@@ -193,6 +195,7 @@ Params sim_resolve_params(const Sim *sim, const Params *asked, const Tuning *tun
     params.time_until = isnan(params.time_until) ? sim->state.settling_time : params.time_until;
     params.gravity_method = tuning->multipole ? METHOD_FMM : METHOD_DIRECT;
     params.gravity_every = tuning->every;
+    params.space_cutoff = sim_cutoff(sim, asked);
     params.contact_k = tuning->k;
     params.contact_gamma = tuning->gamma;
     params.contact_young = tuning->young;

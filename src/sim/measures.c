@@ -6,6 +6,7 @@
 #include "base/spelling.h"
 #include "model/sphere.h"
 #include "sim/findings.h"
+#include "sim/heat.h"
 #include "sim/survey.h"
 #include "sim/walls.h"
 
@@ -93,7 +94,11 @@ static double rigid_error(const Sim *sim)
     ROW(porosity, NONE, sim_find_largest, LARGEST.figure.porosity)                                 \
     ROW(contacts_per_grain, NONE, sim_find_largest, LARGEST.contacts_per_grain)                    \
     ROW(bonds, NONE, NULL, bonds_intact(&BONDS))                                                   \
-    ROW(broken_bonds, NONE, NULL, BONDS.count - bonds_intact(&BONDS))
+    ROW(broken_bonds, NONE, NULL, BONDS.count - bonds_intact(&BONDS))                              \
+    ROW(heat, ENERGY, NULL, sim_warmth(sim).heat)                                                  \
+    ROW(temperature_mean, TEMPERATURE, NULL, sim_warmth(sim).mean)                                 \
+    ROW(temperature_min, TEMPERATURE, NULL, sim_warmth(sim).low)                                   \
+    ROW(temperature_max, TEMPERATURE, NULL, sim_warmth(sim).high)
 
 #define OTHER_MEASURES(ROW)                                                                        \
     VECTOR_MEASURE(ROW, largest, LENGTH, sim_find_largest, LARGEST.bulk.centre)                    \

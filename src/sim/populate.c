@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "sim/group.h"
+#include "sim/heat.h"
 #include "sim/orbit.h"
 
 // A little under the measured peaks, so that no run that would fit is refused.
@@ -142,6 +143,7 @@ Status populate(const Scene *scene, const Params *params, Group *groups, size_t 
     double next_id = 0;
     TRY(choose_dim(scene, params, groups, count, &grains->dim, error));
     TRY(make_room(groups, count, grains, error));
+    bool warm = heat_is_given(groups, count);
     for (size_t g = 0; g < count; g++) {
         const char *key = "grains.count";
         warn_of_missing_radii(scene, &groups[g], warnings);
@@ -153,6 +155,8 @@ Status populate(const Scene *scene, const Params *params, Group *groups, size_t 
             scene_blame(scene, key, groups[g].label, error);
             return status;
         }
+        if (warm)
+            TRY(heat_give(&groups[g], error));
         TRY(give_ids(&groups[g].grains, &next_id, error));
         groups[g].first = grains->count;
         groups[g].count = groups[g].grains.count;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "sim/ground.h"
+#include "sim/heat.h"
+#include "sim/pairing.h"
 #include "sim/walls.h"
 
 void sim_end_run(Sim *sim)
@@ -69,7 +71,9 @@ Status sim_configure(Sim *sim, Error *error)
     ForceSettings *settings = &sim->forces.settings;
     bool was_full = uses_full_law(settings);
     settings->law = law_of(params, tuning);
-    settings->loaded = sim->forces.bonding.bonds.count > 0;
+    settings->loaded = sim->forces.bonding.bonds.count > 0 || sim->forces.potentials.count > 0;
+    settings->warms = params->heat_dissipation;
+    sim->forces.potentials.cutoff = sim_cutoff(sim, params);
     surroundings_update(sim);
     ground_update(sim);
     if (uses_full_law(settings) != was_full)
@@ -84,6 +88,7 @@ Status sim_configure(Sim *sim, Error *error)
     settings->gravity.multipole = tuning->multipole;
     settings->gravity.every = tuning->every;
     settings->gravity.isa = params->world_simd == SIMD_BASELINE ? ISA_BASELINE : isa_best();
+    TRY(heat_configure(sim, error));
     return hire_threads(sim, error);
 }
 
@@ -99,6 +104,7 @@ Status sim_assemble(Sim *sim, Error *error)
     }
     TRY(surroundings_build(sim, error));
     TRY(ground_check(sim, error));
+    TRY(pairing_build(sim, error));
     TRY(forces_adopt_bonds(&sim->forces, grains, error));
     sim->findings = (Findings){0};
     forces_forget(&sim->forces);

@@ -7,6 +7,7 @@
 #include "sim/edit.h"
 #include "sim/ground.h"
 #include "sim/orbit.h"
+#include "sim/pairing.h"
 #include "sim/settle.h"
 #include "sim/slacken.h"
 #include "sim/survey.h"
@@ -151,12 +152,14 @@ Status sim_start(Sim *sim, Ingredients *ingredients, Error *error)
     TRY(scene_params(&sim->scene, 0, &sim->params, error));
     TRY(populate(&sim->scene, &sim->params, groups, count, grains, &sim->warnings, error));
     TRY(check_sizes(grains, error));
+    TRY(pairing_mark_groups(sim, groups, count, error));
     TRY(ground_adopt(sim, &ingredients->ground, error));
     TRY(sim_assemble(sim, error));
     TRY(ready_grains(sim, groups, count, error));
     TRY(lay_grid(sim, error));
     TRY(join_grains(sim, ingredients, error));
     TRY(check_overlaps(sim, error));
+    TRY(pairing_start(sim, error));
     Status status = open_budget(sim, groups, count, error);
     if (status == RUBBLE_UNSTABLE) {
         error_prefix(error, "check the units of the grains, k, gamma and G: ");

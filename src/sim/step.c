@@ -2,6 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "sim/edit.h"
+#include "sim/heat.h"
 #include "sim/integrators.h"
 
 // Contact forces are bounded, so a failing scheme seldom overflows: it throws the grains apart. It
@@ -35,11 +36,14 @@ static Status break_bonds(Sim *sim, Error *error)
 {
     RunState *state = &sim->state;
     Rates before = state->rates;
+    heat_note_breaks(sim);
     if (bonding_break(&sim->forces.bonding) == 0)
         return RUBBLE_OK;
     TRY(forces_list_again(&sim->forces, &sim->grains, error));
     TRY(sim_refresh(sim, error));
-    state->budget.dissipated += before.elastic - state->rates.elastic;
+    double lost = before.elastic - state->rates.elastic;
+    state->budget.dissipated += lost;
+    heat_add(sim, lost);
     return RUBBLE_OK;
 }
 
@@ -66,14 +70,16 @@ static Status take_step(Sim *sim, Error *error)
     double thrown = step.end.jolt * step.dt * step.dt / 2;
     if (thrown > BLOW_UP_RADII)
         return FAIL(error, RUBBLE_UNSTABLE,
-                    "a contact%s would throw a grain %.3g radii in one step",
-                    sim->forces.bonding.bonds.count > 0 ? " or a bond" : "", thrown);
+                    "a contact%s%s would throw a grain %.3g radii in one step",
+                    sim->forces.bonding.bonds.count > 0 ? " or a bond" : "",
+                    sim->forces.potentials.count > 0 ? " or a potential" : "", thrown);
     // Friction's work is not lost while its springs hold it.
     step.dissipated -= step.end.gripped - step.start.gripped;
     double made = energy_made(sim, &step);
     if (made > BLOW_UP_ENERGY && sim->grains.count > 2 && step.dt > state->tuning.safe_dt)
         return FAIL(error, RUBBLE_UNSTABLE,
                     "it would make %.3g times the energy that it has to draw on", made);
+    TRY(heat_step(sim, step.dissipated, error));
     sim_accept(sim, &step.end);
     state->clock.steps++;
     state->budget.dissipated += step.dissipated;

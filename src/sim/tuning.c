@@ -2,6 +2,7 @@
 
 #include "forces/full_law.h"
 #include "gravity/fmm.h"
+#include "sim/wells.h"
 
 #define IMPACT_OVERLAP 0.1 // of the radius, in the hardest impact
 #define TYPICAL_SHARE 0.3  // a typical impact's speed over the hardest's
@@ -161,6 +162,11 @@ static void choose_safe_step(const Params *params, const Conditions *conditions,
         dt = fmin(dt, now->least_mass / (DASHPOTS_A_GRAIN * gamma));
     if (params->contact_friction > 0)
         dt *= FRICTION_STEP;
+    if (conditions->potentials) {
+        Packing lightest = {now->least_radius, now->least_mass, conditions->count, conditions->dim};
+        dt = fmin(dt,
+                  well_duration(conditions->potentials, lightest, hardest.speed) / STEPS_A_CONTACT);
+    }
     dt = fmin(fmin(dt, conditions->longest_step),
               ORBIT_A_STEP * conditions->shortest_bond / hardest.speed);
     tuning->safe_dt = fmin(fmin(dt, orbit_limit(params->gravity_G, now)),

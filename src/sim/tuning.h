@@ -2,6 +2,7 @@
 #ifndef SIM_TUNING_H
 #define SIM_TUNING_H
 
+#include "forces/potentials.h"
 #include "forces/rebound.h"
 #include "model/keys.h"
 #include "sim/census.h"
@@ -27,6 +28,7 @@ typedef struct {
     double longest_step;       // that bonds and the ground allow
     double shortest_bond;      // both are infinite where there are none
     double shaking_time;
+    const Potentials *potentials; // NULL where there are none
     size_t count;
     int dim;
 } Conditions;

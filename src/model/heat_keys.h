@@ -1,0 +1,17 @@
+// The keys of heat. Columns are as in key_table.h.
+#ifndef MODEL_HEAT_KEYS_H
+#define MODEL_HEAT_KEYS_H
+
+// clang-format off
+#define HEAT_KEYS(ROW)                                                                             \
+    ROW(heat, flux, CHOICE, NONE, "off", ONE_OF("off contact fick"), LIVE,                         \
+        "How heat flows: through contacts, or by Fick's law across gaps within space.cutoff.")     \
+    ROW(heat, conductivity, NUMBER, CONDUCTIVITY, "2 W/(m K)", FROM(0), LIVE,                      \
+        "The thermal conductivity of the grains' material.")                                       \
+    ROW(heat, specific_heat, NUMBER, SPECIFIC_HEAT, "700 J/(kg K)", POSITIVE, LIVE,                \
+        "The heat that warms a unit of mass by one kelvin.")                                       \
+    ROW(heat, dissipation, CHOICE, NONE, "off", ONE_OF("off on"), LIVE | TUNES,                    \
+        "Whether dissipated energy warms the grains where it was lost.")
+// clang-format on
+
+#endif
