@@ -22,7 +22,9 @@ class Owned:
 
     def __init__(self, kind: str, address: int, free: Callable[[int], object]) -> None:
         self._kind, self._address, self._process = kind, address, os.getpid()
-        self._finalizer = weakref.finalize(self, _free_unless_forked, free, address, self._process)
+        self._finalizer: Any = weakref.finalize(
+            self, _free_unless_forked, free, address, self._process
+        )
         self._finalizer.atexit = False  # a daemon thread may still be using it
 
     @property

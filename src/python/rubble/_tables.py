@@ -33,7 +33,7 @@ def fields_of(name: str, dim: int) -> list[str]:
 
 def numbers(name: str, value: ArrayLike) -> Floats:
     """`value` as doubles, copied only if need be."""
-    if isinstance(value, np.ma.MaskedArray) and np.ma.getmask(value).any():  # type: ignore
+    if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
         raise InputError(f"{name} has masked values; fill them in")
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":

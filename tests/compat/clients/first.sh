@@ -39,12 +39,15 @@ exits 0 scenes
 holds out '^ *asteroid '
 exits 0 params
 holds out 'contact\.gamma'
+exits 0 params --markdown
+holds out '^#'
 exits 2 run --set no.such=1
 exits 2 run no-such-scene
 
 exits 0 run -n 20 --k 1e5 --gamma 100 --dt 0.001 --integrator rk4 --dim 3 --seed 2 --threads 1 \
     --set gravity.method=direct --until "6 min" --json --save end.csv --save end.ini \
     --log log.csv --log-every 0.05 --trajectory run.dump --trajectory-every "3 min" \
+    --paths paths.csv --paths-of 3,7..8 --paths-every 0.05 \
     --checkpoint run.rubble --checkpoint-every 60
 for entry in '"steps": *100,' '"grains": *20,' '"k": *100000,' '"integrator": *"rk4"' \
     '"momentum": *\[[^],]*,[^],]*,[^],]*\]' '"energy_error":' '"step_seconds":'; do
@@ -53,6 +56,7 @@ done
 last log.csv steps 100
 last log.csv gamma 100
 last end.csv id 19
+last paths.csv time 0.1
 [ "$(wc -l <log.csv)" -eq 4 ] || fail "the log has not three rows"
 [ "$(grep -c TIMESTEP run.dump)" -eq 3 ] || fail "the trajectory has not three frames"
 
@@ -63,7 +67,8 @@ holds out '^steps +105$'
 exits 0 run "$stored/pair.csv" --steps=0 --set gravity.G=100 --save forces.csv
 last forces.csv fgx 6
 
-exits 0 sweep "$stored/pair.csv" --vary contact.k=1e4,2e4 --vary world.seed=1..2 --steps 3 --out grid
+exits 0 sweep "$stored/pair.csv" --vary contact.k=1e4,2e4 --vary world.seed=1..2 --steps 3 \
+    --jobs 2 --out grid
 [ "$(wc -l <grid/results.csv)" -eq 5 ] || fail "the sweep has not four rows"
 last grid/results.csv world.seed 2
 last grid/results.csv steps 3
