@@ -153,7 +153,7 @@ RUBBLE_API rubble_status rubble_read_grain(rubble_sim *sim, size_t row, const ch
                                            double *values);
 // Writes over fields of every grain of the run, all in one go. Only the named fields change, so a
 // new radius keeps the old mass. The change of energy counts as "work". An automatic step is chosen
-// again, but an automatic stiffness stays that of the starting grains. Fixed grains stay at rest,
+// again, but an automatic stiffness still follows the starting grains. Fixed grains stay at rest,
 // and rigid bonds take out the speed along them. Fails for "id", for "temperature" in a run that
 // keeps none, and for a state that cannot run: two grains at one place, a stretched rigid bond.
 RUBBLE_API rubble_status rubble_write(rubble_sim *sim, const char *fields, const double *values,

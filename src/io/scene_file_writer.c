@@ -8,6 +8,7 @@
 #include "io/scene_path.h"
 #include "sim/edit.h"
 #include "sim/populate.h"
+#include "sim/rewrite.h"
 
 typedef struct {
     const Sim *sim;
@@ -120,7 +121,10 @@ static void write_changes(FILE *stream, const Writing *writing)
 static Status write_scene(FILE *stream, const void *context, Error *error)
 {
     const Writing *writing = context;
-    fputs("# Every value of a run, in the units of world.units. `rubble run` repeats it.\n",
+    fputs(sim_used_arrays(writing->sim)
+              ? "# This does not repeat the run that it is from, whose grains a program gave or "
+                "wrote.\n"
+              : "# Every value of a run, in the units of world.units. `rubble run` repeats it.\n",
           stream);
     write_world(stream, writing);
     TRY(write_labelled(stream, writing, error));

@@ -141,11 +141,6 @@ static const Measure measures[] = {SUMMARY_MEASURES(MEASURE_ROW) OTHER_MEASURES(
 #define MEASURE_NAME(name, dimension, finder, value) #name,
 static const char *const summary[] = {SUMMARY_MEASURES(MEASURE_NAME)};
 
-const char *any_measure(size_t index)
-{
-    return index < COUNT_OF(measures) ? measures[index].name : NULL;
-}
-
 const char *summary_measure(size_t index)
 {
     return index < COUNT_OF(summary) ? summary[index] : NULL;

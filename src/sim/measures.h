@@ -6,8 +6,6 @@
 
 // Those of the summary, in order; NULL past the last.
 const char *summary_measure(size_t index);
-// Those of the summary, and then the rest.
-const char *any_measure(size_t index);
 Status measure_unit(const char *name, UnitSystem units, char unit[UNIT_NAME_SIZE], Error *error);
 Status sim_measure(Sim *sim, const char *name, double *value, Error *error);
 

@@ -116,39 +116,51 @@ static Status check_places(const Sim *sim, Error *error)
     return RUBBLE_OK;
 }
 
-static double held_energy(const Rates *rates, double potential)
+static Status put_and_relist(Sim *sim, const Grains *table, Error *error)
 {
-    return rates->kinetic + rates->elastic + potential;
-}
-
-static Status overwrite(Sim *sim, const Grains *table, Error *error)
-{
-    RunState *state = &sim->state;
-    TRY(sim_find_potential(sim, error));
-    TRY(sim_survey(sim, error));
-    double energy = held_energy(&state->rates, sim->findings.potential);
-    double overlap = worst_overlap(sim);
     bool moves = any_differs(&sim->grains, table, FIELD_X, FIELD_Z + 1);
-
+    bool presses = moves || differs(&sim->grains, table, FIELD_RADIUS);
+    if (presses)
+        TRY(sim_survey(sim, error));
+    double overlap = worst_overlap(sim);
     TRY(put_table(&sim->grains, table, error));
     sim->findings = (Findings){0};
-    sim->forces.state.schedule = (Schedule){0};
     if (moves)
         anchoring_demand_sort(&sim->forces.state.anchoring);
     TRY(sim_configure(sim, error));
     TRY(relist(sim, error));
-    if (moves)
-        TRY(check_places(sim, error));
-    if (worst_overlap(sim) > overlap + VIOLENT_OVERLAP)
+    if (presses && worst_overlap(sim) > overlap + VIOLENT_OVERLAP)
         warn(&sim->warnings,
              "the written grains overlap by up to %.2g of a radius, and will be thrown apart; move "
              "them or shrink them if that is not meant",
              worst_overlap(sim));
-    TRY(sim_retune(sim, error));
-    TRY(sim_refresh(sim, error));
+    return moves ? check_places(sim, error) : RUBBLE_OK;
+}
 
-    double potential = sim->forces.state.schedule.potential + state->rates.lifted;
-    state->budget.work += held_energy(&state->rates, potential) - energy;
+// All but that of the grains' own gravity.
+static double held_energy(const Rates *rates)
+{
+    return rates->kinetic + rates->elastic + rates->lifted;
+}
+
+// Gravity costs many steps, so its schedule runs on unless positions or masses change.
+static Status overwrite(Sim *sim, const Grains *table, Error *error)
+{
+    RunState *state = &sim->state;
+    Schedule *schedule = &sim->forces.state.schedule;
+    bool pulls = any_differs(&sim->grains, table, FIELD_X, FIELD_Z + 1) ||
+                 differs(&sim->grains, table, FIELD_MASS);
+    if (pulls)
+        TRY(sim_find_potential(sim, error));
+    double energy = held_energy(&state->rates);
+    double potential = sim->findings.potential - state->rates.lifted;
+    TRY(put_and_relist(sim, table, error));
+    TRY(sim_retune(sim, error));
+    if (pulls)
+        *schedule = (Schedule){0};
+    TRY(sim_refresh(sim, error));
+    state->budget.work +=
+        (held_energy(&state->rates) - energy) + (pulls ? schedule->potential - potential : 0);
     state->writes++;
     sim_note_peak(sim);
     return RUBBLE_OK;

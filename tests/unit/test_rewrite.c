@@ -207,10 +207,17 @@ static void checkpoints_and_snapshots_hold_a_write(void **state)
     rubble_destroy(unwritten);
 }
 
+// Whether both the saved scene's first line and a warning say that it does not repeat the run.
 static bool scene_disowns_run(rubble_sim *sim)
 {
+    char line[200] = "";
     assert_ok(sim, rubble_save(sim, scratch_path("resolved.ini")));
-    return warned_of(sim, "does not repeat");
+    FILE *file = fopen(scratch_path("resolved.ini"), "r");
+    assert_non_null(fgets(line, sizeof line, file));
+    fclose(file);
+    bool said = strstr(line, "does not repeat");
+    assert_int_equal(warned_of(sim, "does not repeat"), said);
+    return said;
 }
 
 static void a_resolved_scene_says_that_it_lacks_the_arrays(void **state)

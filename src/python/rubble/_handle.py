@@ -22,10 +22,9 @@ class Owned:
 
     def __init__(self, kind: str, address: int, free: Callable[[int], object]) -> None:
         self._kind, self._address, self._process = kind, address, os.getpid()
-        self._finalizer: Any = weakref.finalize(
-            self, _free_unless_forked, free, address, self._process
-        )
-        self._finalizer.atexit = False  # a daemon thread may still be using it
+        self._finalizer = weakref.finalize(self, _free_unless_forked, free, address, self._process)
+        # A daemon thread may still be using it at exit.
+        setattr(self._finalizer, "atexit", False)  # noqa: B010
 
     @property
     def address(self) -> int:
