@@ -25,12 +25,13 @@ def load_rows():
         import numpy  # noqa: F401
     except ImportError:
         sys.exit("bench: NumPy is missing. Run `sudo apt-get install python3-numpy`.")
+    import rows_bonds
     import rows_kernels
     import rows_peers as peers
     import rows_scaling as scaling
 
     rows = [peers.rebound, peers.lammps, peers.friction, peers.dense, scaling.threads]
-    rows += [scaling.million, scaling.sizes, rows_kernels.kernels]
+    rows += [scaling.million, scaling.sizes, rows_bonds.bonds, rows_kernels.kernels]
     rows += [scaling.collapse, scaling.large_collapse]
     return {row.__name__.replace("_", "-"): row for row in rows}
 
