@@ -18,8 +18,7 @@ typedef struct {
 
 static int folder_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
+    return (int)(basename(path) - path);
 }
 
 static Place place_of(const char *path)
@@ -154,11 +153,7 @@ static Outcome check_output(const Options *options, size_t index, rubble_sim *si
     }
     if (same_file(path, "/dev/stdout") && (options->json || !is_stream(path)))
         return REFUSE("%s is standard output, where the summary goes; choose another name", path);
-    if (is_writable(path))
-        return OUTCOME_DONE;
-    bool no_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-    say_cannot_write(path);
-    return no_room ? OUTCOME_FAILED : OUTCOME_BAD_INPUT;
+    return is_writable(path) ? OUTCOME_DONE : refuse_to_write(path);
 }
 
 Outcome destinations_check(const Options *options, rubble_sim *sim)

@@ -61,6 +61,13 @@ void say_cannot_write(const char *path)
     say("cannot write %s: %s; %s", path, strerror(errno), remedy);
 }
 
+Outcome refuse_to_write(const char *path)
+{
+    bool no_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+    say_cannot_write(path);
+    return no_room ? OUTCOME_FAILED : OUTCOME_BAD_INPUT;
+}
+
 void say_warnings(rubble_sim *sim)
 {
     for (const char *warning; (warning = rubble_next_warning(sim));)

@@ -23,6 +23,8 @@ __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
 Outcome outcome_of(const rubble_sim *sim, rubble_status status);
 // Says why `path` could not be written, from errno.
 void say_cannot_write(const char *path);
+// The same before a run: a lack of room is a failure, and any other cause bad input.
+Outcome refuse_to_write(const char *path);
 void say_warnings(rubble_sim *sim);
 
 // What has been said so far, for a case of a sweep to report.

@@ -6,32 +6,25 @@
 #include <unistd.h>
 
 #include "cli/destinations.h"
-#include "cli/gauges.h"
 #include "cli/message.h"
 
-// Where `rubble run PATH` should stop, or NaN for where the scene says. A scene repeats the run.
-// A checkpoint goes on to the same end, unless --save made it there to start other runs from.
-static double end_to_keep(const Run *run, rubble_sim *sim, const char *path)
+// Whether `rubble run PATH` should stop where --until stops this run. A checkpoint goes on to the
+// same end, unless --save made it there to start other runs from.
+static bool keeps_end(const Run *run, rubble_sim *sim, const char *path)
 {
-    const Options *options = run->options;
-    bool is_scene = destination_ends_in(path, ".ini"), ended = run_ended(run, sim);
-    if (options->until && (!ended || path == options->checkpoint))
-        return run->end_time;
-    bool scene_ends_it = options->action == ACTION_RUN && !options->until && options->steps < 0;
-    return is_scene && !scene_ends_it && steps_taken(sim) > 0 ? gauge(sim, "time") : NAN;
+    return run->options->until && (!run_ended(run, sim) || path == run->options->checkpoint);
 }
 
 static Outcome save(const Run *run, rubble_sim *sim, const char *path)
 {
     // The window may have opened other files since the outputs were checked.
     REQUIRE(destination_spares_inputs(path, sim, run->resumed));
-    double end = end_to_keep(run, sim, path);
-    if (isnan(end))
+    if (!keeps_end(run, sim, path))
         return outcome_of(sim, rubble_save(sim, path));
     // time.until also paces the window, so it is put back.
     char until[64];
     snprintf(until, sizeof until, "%s", rubble_get(sim, "time.until"));
-    rubble_set_number(sim, "time.until", end);
+    rubble_set_number(sim, "time.until", run->end_time);
     Outcome outcome = outcome_of(sim, rubble_save(sim, path));
     rubble_set(sim, "time.until", until);
     return outcome;

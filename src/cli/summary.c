@@ -124,10 +124,31 @@ void summary_print_json(const Summary *summary)
     puts("}");
 }
 
+static bool is_on(rubble_sim *sim, const char *key)
+{
+    const char *value = rubble_get(sim, key);
+    return value && strcmp(value, "off") != 0;
+}
+
+// Whether a measure is of a part of the engine that this run does not use.
+static bool is_idle(const char *name, rubble_sim *sim)
+{
+    if (strstr(name, "bonds"))
+        return gauge(sim, "bonds") + gauge(sim, "broken_bonds") == 0;
+    if (strcmp(name, "heat") == 0 || strstr(name, "temperature"))
+        return !is_on(sim, "heat.flux") && !is_on(sim, "heat.dissipation") &&
+               gauge(sim, "temperature_min") == gauge(sim, "temperature_max");
+    return false;
+}
+
 void summary_print_text(const Summary *summary, rubble_sim *sim)
 {
     for (size_t e = 0; e < summary->count;) {
         Quantity quantity = quantity_at(&summary->entries[e]);
+        if (is_idle(quantity.name, sim)) {
+            e += quantity.parts;
+            continue;
+        }
         printf("%-19s", quantity.name);
         for (size_t part = 0; part < quantity.parts; part++, e++) {
             char text[ENTRY_SIZE];

@@ -28,7 +28,7 @@ void summary_header(char line[ROW_SIZE]);
 void summary_row(const Summary *summary, char line[ROW_SIZE]);
 
 void summary_print_json(const Summary *summary);
-// `sim` gives the units.
+// `sim` gives the units. Measures of bonds and heat are left out of a run that has none.
 void summary_print_text(const Summary *summary, rubble_sim *sim);
 
 #endif

@@ -140,9 +140,23 @@ static void one_file_cannot_be_two_outputs(void **state)
     assert_refused(ENDLESS "--log both.csv >both.csv", "standard output");
 }
 
+static void the_text_summary_has_units_and_no_measures_of_what_a_run_lacks(void **state)
+{
+    (void)state;
+    const char *plain = succeed("run " PAIR " --steps 0 --set world.units=si").out;
+    assert_contains(plain, " 0.25 J\n");
+    assert_contains(plain, " 0 0 0 kg m/s\n");
+    assert_true(!strstr(plain, "bonds") && !strstr(plain, "temperature"));
+    assert_near(json_number(succeed("run " PAIR " --steps 0 --json").out, "bonds"), 0, 0);
+    assert_contains(
+        succeed("run " PAIR " --steps 0 --set bonds.a.type=rigid --set bonds.a.pairs=0-1").out,
+        "\nbroken_bonds ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_text_summary_has_units_and_no_measures_of_what_a_run_lacks),
         cmocka_unit_test(rows_fall_on_the_steps_nearest_the_multiples),
         cmocka_unit_test(no_step_is_logged_twice),
         cmocka_unit_test(the_default_intervals_fit_the_run),

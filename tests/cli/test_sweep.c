@@ -363,6 +363,17 @@ static void ranks_take_cases_as_they_come_free_and_go_on_after_a_kill(void **sta
     assert_int_not_equal(await(launcher).status, 0);
     assert_finishes(RANKS(2), "killed", 2);
 }
+
+static void ranks_free_the_folder_as_soon_as_their_launcher_is_killed(void **state)
+{
+    (void)state;
+    prepare_stalled("orphans", "5 6");
+    pid_t launcher = launch("exec " RANKS(2) " rubble " GRID " --out orphans");
+    await_rows("orphans", 4);
+    kill(launcher, SIGKILL);
+    await(launcher);
+    assert_finishes("", "orphans", 2);
+}
 #endif
 
 int main(void)
@@ -385,6 +396,7 @@ int main(void)
 #ifdef MPIEXEC
         cmocka_unit_test(ranks_give_the_same_results),
         cmocka_unit_test(ranks_take_cases_as_they_come_free_and_go_on_after_a_kill),
+        cmocka_unit_test(ranks_free_the_folder_as_soon_as_their_launcher_is_killed),
 #endif
     };
     return cmocka_run_group_tests(tests, run_whole_grid, NULL);

@@ -140,6 +140,18 @@ static Verdict judge(Case *one, Summary *summary)
     return outcome_of(one->sim, summary_take(one->sim, summary)) ? VERDICT_MISHAP : VERDICT_OK;
 }
 
+// The camera crew prints its errors itself, so they are known only from the file.
+static void find_reason(const char *messages, char reason[ROW_SIZE])
+{
+    const char *error = complaints()->error;
+    if (!*error && messages && *messages) {
+        const char *last = memrchr(messages, '\n', strlen(messages) - 1);
+        error = last ? last + 1 : messages;
+        error += strncmp(error, "rubble: ", strlen("rubble: ")) == 0 ? strlen("rubble: ") : 0;
+    }
+    snprintf(reason, ROW_SIZE, "%.*s", (int)strcspn(error, "\r\n"), error);
+}
+
 void case_run(const Plan *plan, size_t index, int threads, Report *report)
 {
     Case one = {.plan = plan, .index = index, .threads = threads, .options = *plan->options};
@@ -147,16 +159,14 @@ void case_run(const Plan *plan, size_t index, int threads, Report *report)
     forget_complaints();
     *report = (Report){.index = index, .verdict = judge(&one, &summary)};
     report->warned = complaints()->warned;
-    const char *error = *complaints()->error ? complaints()->error : "see " MESSAGES_FILE;
+    char path[PATH_MAX], *messages = file_read(plan_case_path(plan, index, MESSAGES_FILE, path));
     if (report->verdict == VERDICT_OK)
         summary_row(&summary, report->text);
     else
-        snprintf(report->text, ROW_SIZE, "%.*s", ROW_SIZE - 1, error);
-
-    char path[PATH_MAX];
-    struct stat messages;
-    if (stat(plan_case_path(plan, index, MESSAGES_FILE, path), &messages) == 0 && !messages.st_size)
+        find_reason(messages, report->text);
+    if (!messages)
         unlink(path);
+    free(messages);
     rubble_destroy(one.sim);
     free(one.paths);
     if (one.options.saves != plan->options->saves)

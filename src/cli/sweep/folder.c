@@ -17,13 +17,6 @@
 // The cases of a sweep that was killed take a moment to go.
 enum { LOCK_TRIES = 25, LOCK_PAUSE_MICROSECONDS = 20000, QUOTED_LENGTH = 200 };
 
-static Outcome cannot_write(const char *path)
-{
-    bool no_room = errno == ENOSPC || errno == EDQUOT;
-    say_cannot_write(path);
-    return no_room ? OUTCOME_FAILED : OUTCOME_BAD_INPUT;
-}
-
 static Outcome make_with_parents(const char *folder)
 {
     char path[PATH_MAX];
@@ -31,7 +24,7 @@ static Outcome make_with_parents(const char *folder)
         end = strchrnul(end + 1, '/');
         snprintf(path, sizeof path, "%.*s", (int)(end - folder), folder);
         if (access(path, F_OK) != 0 && mkdir(path, 0777) != 0 && errno != EEXIST)
-            return cannot_write(path);
+            return refuse_to_write(path);
     }
     return OUTCOME_DONE;
 }
@@ -127,7 +120,7 @@ static Outcome take_lock(const Plan *plan)
     char path[PATH_MAX];
     int descriptor = open_lock(plan, path);
     if (descriptor < 0)
-        return cannot_write(plan->options->out);
+        return refuse_to_write(plan->options->out);
     for (int tries = 0; tries < LOCK_TRIES; tries++) {
         // Being alone is proved by a lock for writing, which then gives way to one that ranks
         // share.

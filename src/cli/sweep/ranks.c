@@ -65,7 +65,7 @@ static Outcome start_relay(Ranks *ranks, const char *path)
 
 Outcome ranks_join(Ranks *ranks)
 {
-    *ranks = (Ranks){.count = 1, .socket = -1};
+    *ranks = (Ranks){.count = 1, .socket = -1, .launcher = getppid()};
     long launched = launched_ranks();
     char path[PATH_MAX];
     if (launched <= 1)
@@ -90,7 +90,8 @@ Outcome ranks_join(Ranks *ranks)
 
 void ranks_leave(Ranks *ranks)
 {
-    if (ranks->relay > 0) {
+    // MPI takes a while to give up, and until this process ends the folder stays locked.
+    if (ranks->relay > 0 && !ranks->lost) {
         send(ranks->socket, &(int){NO_RANK}, sizeof(int), 0);
         waitpid(ranks->relay, NULL, 0);
     }
@@ -115,6 +116,8 @@ void ranks_send(Ranks *ranks, const Letter *letter)
 
 bool ranks_receive(Ranks *ranks, bool wait, Letter *letter)
 {
+    if (ranks->socket >= 0 && getppid() != ranks->launcher)
+        lose_contact(ranks);
     if (ranks->socket < 0)
         return false;
     ssize_t length = recv(ranks->socket, letter, sizeof *letter, wait ? 0 : MSG_DONTWAIT);

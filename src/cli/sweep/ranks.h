@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
     int rank, count;
     int socket; // to the relay; -1 if there is none
-    pid_t relay;
-    bool lost; // the relay has died, and the other ranks cannot be reached
+    pid_t relay, launcher;
+    bool lost; // one of those has died, so the other ranks cannot be reached
 } Ranks;
 
 // A process that no launcher started, or that is alone, is rank 0 of 1 and needs no MPI.
