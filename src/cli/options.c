@@ -276,7 +276,7 @@ static Outcome take_option(char ***next, bool *given, Options *options)
     if (option->value && (!value || !*value))
         return REFUSE("%s needs a value, as in %s %s", name, name, option->value);
     if (option->role == SHAPING)
-        add_by_name(&options->shape, option->name, value);
+        add_by_name(&options->shaping, option->name, value);
     given[option - table] = true;
     return option->take(option, value, options);
 }
@@ -356,10 +356,10 @@ Outcome options_read(char **arguments, size_t count, Options *options)
 {
     *options = (Options){.settings.at = calloc(count + 1, sizeof(Assignment)),
                          .varied.at = calloc(count + 1, sizeof(Assignment)),
-                         .shape.at = calloc(count + 1, sizeof(Assignment)),
+                         .shaping.at = calloc(count + 1, sizeof(Assignment)),
                          .saves = calloc(count + 1, sizeof(const char *)),
                          .steps = -1};
-    if (!options->settings.at || !options->varied.at || !options->shape.at || !options->saves)
+    if (!options->settings.at || !options->varied.at || !options->shaping.at || !options->saves)
         return NO_MEMORY();
     bool only_scenes = false, given[sizeof table / sizeof *table] = {0};
     for (char **next = arguments; *next && options->action < ACTION_HELP;) {
@@ -385,7 +385,7 @@ void options_free(Options *options)
 {
     free(options->settings.at);
     free(options->varied.at);
-    free(options->shape.at);
+    free(options->shaping.at);
     free((void *)options->saves);
 }
 

@@ -49,9 +49,9 @@ typedef struct {
 
     Assignments varied; // each with its list of values
     const char *out;
-    int jobs;          // 0 if not given
-    bool in_sweep;     // this run is a case, so it writes only in its folder and prints no summary
-    Assignments shape; // the options that decide what a run writes, other than keys, by name
+    int jobs;      // 0 if not given
+    bool in_sweep; // this run is a case, so it writes only in its folder and prints no summary
+    Assignments shaping; // the options that decide what a run writes, other than keys, by name
 } Options;
 
 // May cut the arguments in place. Call options_free() whatever the outcome.

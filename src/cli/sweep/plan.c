@@ -45,7 +45,7 @@ static Outcome check_names(const Options *options)
 // Files go by their contents, so a sweep can be moved or run from another folder.
 static void write_manifest(FILE *stream, const Plan *plan, rubble_sim *sim)
 {
-    const Assignments *settings = &plan->options->settings, *shape = &plan->options->shape;
+    const Assignments *settings = &plan->options->settings, *shaping = &plan->options->shaping;
     fprintf(stream, MANIFEST_TITLE "%s\nscene %s\n", rubble_version(), rubble_name(sim));
     for (const Assignment *set = settings->at; set < settings->at + settings->count; set++)
         if (!is_threads(set->key))
@@ -53,7 +53,7 @@ static void write_manifest(FILE *stream, const Plan *plan, rubble_sim *sim)
     for (size_t a = 0; a < plan->options->varied.count; a++)
         fprintf(stream, "--vary %s=%s\n", plan->options->varied.at[a].key,
                 plan->options->varied.at[a].value);
-    for (const Assignment *option = shape->at; option < shape->at + shape->count; option++)
+    for (const Assignment *option = shaping->at; option < shaping->at + shaping->count; option++)
         fprintf(stream, "%s %s\n", option->key, option->value);
     for (size_t i = 0; i < plan->inputs.count; i++)
         fprintf(stream, "file %s: %s\n", basename(plan->inputs.at[i].path),
