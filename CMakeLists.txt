@@ -98,7 +98,7 @@ target_include_directories(rubble_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_S
 target_link_libraries(rubble_shared PRIVATE Threads::Threads m ZLIB::ZLIB)
 target_link_options(rubble_shared PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
 
-if((top_level OR RUBBLE_INSTALL) AND EXISTS "${PROJECT_SOURCE_DIR}/src/python/CMakeLists.txt")
+if(top_level OR RUBBLE_INSTALL)
   add_subdirectory(src/python)
 endif()
 

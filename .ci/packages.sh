@@ -28,6 +28,7 @@ drawing       libegl1             package
 drawing       libegl-mesa0        package
 video         ffmpeg              program ffmpeg
 harness       g++                 program c++
+harness       python3             program python3
 harness       libcmocka-dev       library cmocka
 harness       libx11-dev          library x11
 harness       libopenmpi-dev      program mpicc

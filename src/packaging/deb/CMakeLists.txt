@@ -26,7 +26,7 @@ foreach(name postinst prerm triggers)
 endforeach()
 
 # dpkg-shlibdeps finds what is linked. These are loaded or started at run time.
-set(needs "python3 (>= 3.10)" python3-numpy)
+set(needs "python3 (>= 3.9)" python3-numpy)
 if(TARGET rubble_viewer)
   list(APPEND needs libgl1 libegl1 libgl1-mesa-dri ffmpeg)
   set(CPACK_RUBBLE_EMBEDDED fonts-dejavu-core libcglm-dev)

@@ -1,0 +1,32 @@
+#!/bin/bash
+# Packs a build, and checks the .deb without installing it. minimal.sh installs one.
+#   deb.sh BUILD
+# shellcheck source=tests/install/common.sh
+. "$(dirname "$0")/common.sh"
+# shellcheck source=tests/install/use.sh
+. "$here/use.sh"
+build=$(realpath "$1")
+prefix=$scratch/root/usr
+
+as_user() {
+    env -i -C "$scratch/home" HOME="$scratch/home" PATH="$prefix/bin:/usr/bin:/bin" \
+        PYTHONPATH="$prefix/lib/python3/dist-packages" "$@"
+}
+
+check_dependencies() {
+    local depends package
+    depends=$(dpkg-deb --field "$1" Depends)
+    for package in libc6 zlib1g libsdl2-2.0-0 libepoxy0 libgl1-mesa-dri ffmpeg python3-numpy; do
+        [[ ", $depends," == *", $package"[\ ,]* ]] || fail "$package is not among: $depends"
+    done
+    [[ $depends != *mpi* ]] || fail "the desktop program depends on MPI: $depends"
+}
+
+require packaging
+mkdir "$scratch/home"
+quietly cpack --config "$build/CPackConfig.cmake" -B "$scratch/packages"
+quietly lintian --allow-root --fail-on error,warning "$scratch"/packages/*.deb
+check_dependencies "$scratch"/packages/rubble_*.deb
+dpkg-deb --extract "$scratch"/packages/rubble_*.deb "$scratch/root"
+check_use "$prefix"
+echo "the .deb is sound"
