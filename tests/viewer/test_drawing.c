@@ -4,6 +4,7 @@
 
 #include "fixture.h"
 #include "viewer/draw/sprites.h"
+#include "viewer/draw/walls.h"
 
 static float random_up_to(float most)
 {
@@ -103,6 +104,33 @@ static void a_point_on_screen_leads_back_to_its_place(void **state)
     fixture_destroy(fixture);
 }
 
+static void flat_walls_end_where_they_meet(void **state)
+{
+    (void)state;
+    // A floor at y = 0 between walls at x = -2 and 3, at ten points a metre.
+    const Setting setting = {
+        .dim = 2,
+        .wall_count = 3,
+        .walls = {{{0, 0, 0}, {0, 1, 0}}, {{-2, 0, 0}, {1, 0, 0}}, {{3, 0, 0}, {-1, 0, 0}}}};
+    const Lens lens = {.box = {0, 0, 200, 200}, .right = {1, 0, 0}, .up = {0, 1, 0}, .scale = 10};
+    static const Cloud cloud;
+    Canvas canvas = {0};
+    walls_draw(&canvas, &setting, &cloud, &lens);
+    float left = INFINITY, right = -INFINITY, bottom = -INFINITY;
+    for (const Draw *draw = canvas.draws; draw < canvas.draws + canvas.count; draw++) {
+        if (draw->colour != INK_SOFT)
+            continue;
+        left = fminf(left, draw->box.x + fminf(0, draw->box.w));
+        right = fmaxf(right, draw->box.x + fmaxf(0, draw->box.w));
+        bottom = fmaxf(bottom, draw->box.y + fmaxf(0, draw->box.h));
+    }
+    // They reach to the outside of the other's line, which is two points thick.
+    assert_near(left, 80 - 2, 1e-3);
+    assert_near(right, 130 + 2, 1e-3);
+    assert_near(bottom, 100 + 2, 1e-3);
+    canvas_free(&canvas);
+}
+
 static void lightness_rises_along_each_colour_scale(void **state)
 {
     (void)state;
@@ -167,6 +195,7 @@ int main(void)
         cmocka_unit_test(only_circles_that_could_not_be_seen_are_called_hidden),
         cmocka_unit_test(grains_off_screen_are_not_drawn),
         cmocka_unit_test(a_point_on_screen_leads_back_to_its_place),
+        cmocka_unit_test(flat_walls_end_where_they_meet),
         cmocka_unit_test(lightness_rises_along_each_colour_scale),
         cmocka_unit_test(quantiles_are_those_of_the_sorted_values),
         cmocka_unit_test(numbers_are_written_for_people),

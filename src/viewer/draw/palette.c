@@ -12,7 +12,7 @@ static const Colour inferno[STOPS] = {0x420a68ffU, 0x85216bffU, 0xc43c4effU,
                                       0xf1731dffU, 0xfbb61affU, 0xfcffa4ffU};
 // Blue against orange, which every common kind of colour blindness keeps apart.
 static const Colour loads[BOND_STOPS] = {0x8fe0ffffU, 0x2f8be6ffU, 0x827e7affU, 0xe8701cffU,
-                                         0xffcf5cffU};
+                                         0xffb84affU};
 static const Colour rocks[STOPS] = {0x7d7873ffU, 0x9a8b7bffU, 0xa89f96ffU,
                                     0xb59e84ffU, 0xb9aa98ffU, 0xd9cbb6ffU};
 

@@ -13,7 +13,7 @@ typedef uint32_t Colour; // 0xRRGGBBAA
 #define NIGHT 0x060811ffU
 #define GROUND 0x11151effU
 #define SUNKEN 0x0a0d14ffU
-#define CARD 0x0d1119d0U
+#define CARD 0x0d1119e8U
 #define CARD_SOLID 0x1d2433ffU
 #define CONTROL 0x232b3bffU
 #define CONTROL_HOT 0x343f55ffU

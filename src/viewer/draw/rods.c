@@ -1,8 +1,8 @@
 #include "viewer/draw/rods.h"
 
-// Its radius is a share of its smaller grain's. Between small nodes that would be a hair, so its
-// length gives it one too, up to a share of the picture's height.
-static const float OF_GRAIN = 0.68f, OF_LENGTH = 1.0f / 24, OF_PICTURE = 1.0f / 280;
+// Between small nodes a bond would be a hair, so its length gives it a radius too, up to a share of
+// the picture's height.
+static const float OF_LENGTH = 1.0f / 16, OF_PICTURE = 1.0f / 240;
 static const float THINNEST = 0.6f; // pixels
 static const float SUNK = 0.9f;     // radii from a grain's centre, where its round end is centred
 
@@ -24,7 +24,7 @@ bool rod_find(const Lens *lens, const Cloud *cloud, const Bond *bond, Rod *rod)
         return false;
     for (int axis = 0; axis < 3; axis++)
         rod->sphere[axis] = (a[axis] + b[axis]) / 2;
-    rod->sphere[GRAIN_RADIUS] = OF_GRAIN * fminf(a[GRAIN_RADIUS], b[GRAIN_RADIUS]);
+    rod->sphere[GRAIN_RADIUS] = bond->radius;
 
     Spot spot = {(from.x + to.x) / 2, (from.y + to.y) / 2, 0, (from.scale + to.scale) / 2};
     float slender = clampf(OF_LENGTH * length * spot.scale, THINNEST,

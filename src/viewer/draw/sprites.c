@@ -12,7 +12,8 @@ static const float SCALE_SUN = 0.6f, SCALE_SHADOW = 0.8f, SCALE_SKY = 3.0f;
 static const float SHARED_LIGHT = 4; // pixels
 static const float CREVICE = 0.85f;  // the light that a wholly hidden grain loses
 
-static const float BONDED_EXPOSURE = 0.5f; // bare rock steps back so that the bonds show
+// Bare rock steps back so that the bonds show, and they make up for being mostly edge.
+static const float BONDED_EXPOSURE = 0.75f, ROD_EXPOSURE = 1.3f;
 // A few fixed grains are marks that must be seen, so they are at least this share of the height.
 static const size_t FEW_FIXED = 64;
 static const float FIXED_OF_PICTURE = 1.0f / 110;
@@ -99,8 +100,9 @@ static void add_bond(Sprites *sprites, const Sitting *sitting, const Bond *bond)
                              rod.middle.y + (float)along * rod.reach.y, rod.radius);
     Sprite sprite = {
         .x = rod.middle.x, .y = rod.middle.y, .radius = rod.radius, .reach = rod.reach};
-    add_sprite(sprites, sprite, palette_bond_colour(sitting->palette, bond),
-               light_up(sprites, sitting, rod.sphere, false, openness_of(hidden / 3)));
+    add_sprite(
+        sprites, sprite, palette_bond_colour(sitting->palette, bond),
+        light_up(sprites, sitting, rod.sphere, false, ROD_EXPOSURE * openness_of(hidden / 3)));
 }
 
 static void add_flat(Sprites *sprites, const Sitting *sitting)

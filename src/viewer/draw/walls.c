@@ -33,31 +33,51 @@ static float past_line(const Patch *patch, const Cloud *cloud, int direction, do
     return (float)fmod(along, spacing);
 }
 
-static void draw_edge(Canvas *canvas, const Wall *wall, const Cloud *cloud, const Lens *lens)
+// The stretch of a wall, in points from its foot, that lies on the grains' side of the others.
+static void find_corners(const Setting *setting, const Wall *wall, const Patch *patch,
+                         const Cloud *cloud, float scale, float ends[2])
+{
+    double foot[3];
+    for (int axis = 0; axis < 3; axis++)
+        foot[axis] = cloud->origin[axis] + patch->foot[axis];
+    for (const Wall *other = setting->walls; other < setting->walls + setting->wall_count;
+         other++) {
+        double rise = other->normal[0] * patch->along[0][0] + other->normal[1] * patch->along[0][1];
+        if (other == wall || fabs(rise) < 1e-6)
+            continue;
+        float corner = (float)(-wall_height(other, foot) / rise * scale);
+        ends[rise < 0] = rise < 0 ? fminf(ends[1], corner) : fmaxf(ends[0], corner);
+    }
+}
+
+static Point moved(Point from, Point way, float distance)
+{
+    return (Point){from.x + distance * way.x, from.y + distance * way.y};
+}
+
+static void draw_edge(Canvas *canvas, const Setting *setting, const Wall *wall, const Cloud *cloud,
+                      const Lens *lens)
 {
     double centre[3];
     for (int axis = 0; axis < 3; axis++)
         centre[axis] = cloud->origin[axis] + lens->centre[axis];
     Patch patch = patch_near(wall, cloud, centre);
-    float reach = hypotf(lens->box.w, lens->box.h) / 2;
-    Spot foot;
-    if (!lens_project(lens, patch.foot, &foot) || !lens_shows(lens, &foot, reach))
+    float reach = hypotf(lens->box.w, lens->box.h) / 2, ends[2] = {-reach, reach};
+    find_corners(setting, wall, &patch, cloud, lens->scale, ends);
+    Spot spot;
+    if (!(ends[0] < ends[1]) || !lens_project(lens, patch.foot, &spot) ||
+        !lens_shows(lens, &spot, reach))
         return;
     Point along = {patch.along[0][0], -patch.along[0][1]},
           inward = {-patch.normal[0], patch.normal[1]};
-    int strokes = (int)(reach / HATCH) + 2;
-    for (int stroke = -strokes; stroke <= strokes; stroke++) {
-        float at = HATCH * (float)stroke;
-        Point from = {foot.x + at * along.x, foot.y + at * along.y};
-        canvas_line(
-            canvas, from,
-            (Point){from.x + HATCH * (along.x + inward.x), from.y + HATCH * (along.y + inward.y)},
-            1, colour_faded(INK_FAINT, 0.7f));
+    Point foot = moved((Point){spot.x, spot.y}, inward, 1);
+    for (int stroke = (int)ceilf(ends[0] / HATCH); HATCH * (float)stroke < ends[1]; stroke++) {
+        Point from = moved(foot, along, HATCH * (float)stroke);
+        canvas_line(canvas, from, moved(moved(from, along, HATCH), inward, HATCH), 1,
+                    colour_faded(INK_FAINT, 0.7f));
     }
-    canvas_line(canvas,
-                (Point){foot.x + inward.x - reach * along.x, foot.y + inward.y - reach * along.y},
-                (Point){foot.x + inward.x + reach * along.x, foot.y + inward.y + reach * along.y},
-                2, INK_SOFT);
+    canvas_line(canvas, moved(foot, along, ends[0] - 2), moved(foot, along, ends[1] + 2), 2,
+                INK_SOFT);
 }
 
 static bool project_on(const Patch *patch, const Lens *lens, Point on, Point *seen)
@@ -94,6 +114,10 @@ static void draw_grid(Canvas *canvas, const Wall *wall, const Cloud *cloud, cons
 
 void walls_draw(Canvas *canvas, const Setting *setting, const Cloud *cloud, const Lens *lens)
 {
-    for (size_t wall = 0; wall < setting->wall_count; wall++)
-        (setting->dim == 3 ? draw_grid : draw_edge)(canvas, &setting->walls[wall], cloud, lens);
+    for (const Wall *wall = setting->walls; wall < setting->walls + setting->wall_count; wall++) {
+        if (setting->dim == 3)
+            draw_grid(canvas, wall, cloud, lens);
+        else
+            draw_edge(canvas, setting, wall, cloud, lens);
+    }
 }

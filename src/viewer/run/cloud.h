@@ -11,15 +11,12 @@ enum { GRAIN_RADIUS = 3, GRAIN_ROW, GRAIN_VALUE };
 enum { CLUMP_ALONE = -1, CLUMP_LARGEST = -2 };
 enum { CHAIN_FORCE = 6, CHAIN_FLOATS, CLOUD_SAMPLES = 2048 };
 
-// The share of the values that a colour scale spans.
-#define COLOURED_SHARE 0.98
-
 typedef enum { BOND_STRAIN, BOND_TENSION, BOND_SHOWINGS } BondShowing;
 
 typedef struct {
     uint32_t ends[2]; // indices of grains
     BondShowing shows;
-    float value;
+    float value, radius;
 } Bond;
 
 // Where most of the grains are.

@@ -68,7 +68,7 @@ static void find_range(Cloud *cloud)
     for (size_t index = 0; index < cloud->sample_count; index++)
         values[index] = cloud_sample(cloud, index)[GRAIN_VALUE];
     cloud->low = cloud->colouring == BY_SIZE ? quantile(values, cloud->sample_count, 0) : 0;
-    cloud->high = quantile(values, cloud->sample_count, COLOURED_SHARE);
+    cloud->high = quantile(values, cloud->sample_count, cloud->colouring == BY_SIZE ? 1 : 0.98);
     if (cloud->high <= cloud->low)
         cloud->high = quantile(values, cloud->sample_count, 1);
 }

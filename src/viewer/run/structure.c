@@ -3,9 +3,12 @@
 
 #include "viewer/run/cloud.h"
 
-// A bonded grain's drawn radius is at most this share of its own, if it touches its partner.
-static const float SHRUNK = 0.56f;
-// The end of a scale. A smaller strain is rounding, and would be coloured as if it were a load.
+// The share of a bond's length that its grains may cover, and its radius over its smaller grain's.
+static const float COVERED = 0.45f, THICKNESS = 0.38f;
+// The share of the bonds that a scale spans. A few dampers or ties must not leave a frame grey.
+static const double COLOURED_SHARE = 0.9;
+// The least end of a scale. A smaller strain is rounding, and would be coloured as if it were a
+// load.
 static const float LEAST_REACH[BOND_SHOWINGS] = {[BOND_STRAIN] = 1e-9f, [BOND_TENSION] = 1e-30f};
 
 #define BOND_FACTS "first_row second_row type length intact strain tension"
@@ -15,6 +18,7 @@ typedef struct {
     size_t count;
     double *of[FACTS];
     uint32_t *index_of_row;
+    float *excess; // the share of each grain's radius that would hide too much of a bond
 } BondTable;
 
 bool cloud_read_fixed(Cloud *cloud, rubble_sim *sim, const Inventory *inventory)
@@ -29,7 +33,8 @@ static bool read_table(BondTable *table, const Cloud *cloud, rubble_sim *sim,
 {
     table->of[0] = calloc(table->count, FACTS * sizeof(double));
     table->index_of_row = calloc(cloud->count, sizeof *table->index_of_row);
-    if (!table->of[0] || !table->index_of_row)
+    table->excess = calloc(cloud->count, sizeof *table->excess);
+    if (!table->of[0] || !table->index_of_row || !table->excess)
         return false;
     for (size_t index = 0; index < cloud->count; index++)
         table->index_of_row[cloud_row(cloud, index)] = (uint32_t)index;
@@ -42,33 +47,20 @@ static bool read_table(BondTable *table, const Cloud *cloud, rubble_sim *sim,
     return true;
 }
 
-static Bond bond_in(const BondTable *table, size_t index)
+static void add_bond(Cloud *cloud, const BondTable *table, size_t index)
 {
     bool rigid = table->of[TYPE][index] == RIGID_BOND;
-    return (Bond){.ends = {table->index_of_row[(size_t)table->of[FIRST][index]],
-                           table->index_of_row[(size_t)table->of[SECOND][index]]},
-                  .shows = rigid ? BOND_TENSION : BOND_STRAIN,
-                  .value = (float)table->of[rigid ? TENSION : STRAIN][index]};
-}
-
-// Leaves part of each bond bare. Broken ones count too, so that no grain swells as it comes loose.
-static bool shrink_grains(Cloud *cloud, const BondTable *table)
-{
-    float *cut = calloc(cloud->count, sizeof *cut);
-    if (!cut)
-        return false;
-    for (size_t index = 0; index < table->count; index++) {
-        const Bond bond = bond_in(table, index);
-        float radii = cloud_grain(cloud, bond.ends[0])[GRAIN_RADIUS] +
-                      cloud_grain(cloud, bond.ends[1])[GRAIN_RADIUS];
-        float excess = 1 - SHRUNK * (float)table->of[LENGTH][index] / radii;
-        for (int end = 0; end < 2; end++)
-            cut[bond.ends[end]] = fmaxf(cut[bond.ends[end]], excess);
-    }
-    for (size_t index = 0; index < cloud->count; index++)
-        cloud->grains[index * cloud->stride + GRAIN_RADIUS] *= 1 - cut[index];
-    free(cut);
-    return true;
+    Bond *bond = &cloud->bonds[cloud->bond_count++];
+    *bond = (Bond){.ends = {table->index_of_row[(size_t)table->of[FIRST][index]],
+                            table->index_of_row[(size_t)table->of[SECOND][index]]},
+                   .shows = rigid ? BOND_TENSION : BOND_STRAIN,
+                   .value = (float)table->of[rigid ? TENSION : STRAIN][index]};
+    float a = cloud_grain(cloud, bond->ends[0])[GRAIN_RADIUS],
+          b = cloud_grain(cloud, bond->ends[1])[GRAIN_RADIUS];
+    float length = (float)table->of[LENGTH][index], excess = 1 - COVERED * length / (a + b);
+    bond->radius = THICKNESS * fminf(fminf(a, b), length / 2);
+    for (int end = 0; end < 2; end++)
+        table->excess[bond->ends[end]] = fmaxf(table->excess[bond->ends[end]], excess);
 }
 
 static float find_reach(const Cloud *cloud, BondShowing showing)
@@ -97,13 +89,16 @@ bool cloud_read_bonds(Cloud *cloud, rubble_sim *sim, const Inventory *inventory)
     if (!table.count)
         return true;
     bool read = array_fit(&cloud->bonds, &cloud->bond_capacity, table.count, sizeof(Bond)) &&
-                read_table(&table, cloud, sim, inventory) && shrink_grains(cloud, &table);
+                read_table(&table, cloud, sim, inventory);
     for (size_t index = 0; read && index < table.count; index++)
         if (table.of[INTACT][index] != 0)
-            cloud->bonds[cloud->bond_count++] = bond_in(&table, index);
+            add_bond(cloud, &table, index);
+    for (size_t index = 0; read && index < cloud->count; index++)
+        cloud->grains[index * cloud->stride + GRAIN_RADIUS] *= 1 - table.excess[index];
     for (BondShowing showing = 0; showing < BOND_SHOWINGS; showing++)
         cloud->bond_reach[showing] = find_reach(cloud, showing);
     free(table.of[0]);
     free(table.index_of_row);
+    free(table.excess);
     return read;
 }
