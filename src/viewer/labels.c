@@ -35,14 +35,12 @@ Label number_label(double value)
 Label unit_label(const char *unit)
 {
     static const char *const forms[][2] = {
-        {"m^0.5", "√m"}, {"m2", "m²"}, {"m3", "m³"}, {"h2", "h²"}, {"s2", "s²"}};
+        {"m^0.5", "√m"}, {"^1.5", "¹·⁵"}, {"2", "²"}, {"3", "³"}, {"4", "⁴"}};
     Label result = label("%s", unit);
-    for (size_t form = 0; form < COUNT_OF(forms); form++) {
-        const char *found = strstr(result.text, forms[form][0]);
-        if (found)
+    for (size_t form = 0; form < COUNT_OF(forms); form++)
+        for (const char *found; (found = strstr(result.text, forms[form][0]));)
             result = label("%.*s%s%s", (int)(found - result.text), result.text, forms[form][1],
                            found + strlen(forms[form][0]));
-    }
     return result;
 }
 

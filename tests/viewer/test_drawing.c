@@ -169,6 +169,7 @@ static void numbers_are_written_for_people(void **state)
     assert_string_equal(quantity_label(NAN, "m").text, "–");
     assert_string_equal(prefixed_label(9.999e-7, "K").text, "1 µK");
     assert_string_equal(precise_label(273.15123, 0.1).text, "273.151");
+    assert_string_equal(unit_label("t m2/(h3 K)").text, "t m²/(h³ K)");
     assert_string_equal(count_label(1000042).text, "1,000,042");
 }
 

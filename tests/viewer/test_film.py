@@ -45,6 +45,22 @@ class FilmTest(ProgramCase):
             lit.append((decode(self.folder / "a.png")[0, :, 300:, 2] > 120).sum())
         self.assertGreater(lit[1], lit[0] + 500)
 
+    def test_a_stretched_bond_is_orange_a_squeezed_one_blue_and_a_fixed_grain_square(self):
+        # Both ends have moved 0.01 m to the right, and are drawn 1 m there, at 10 pixels a metre.
+        self.write("nodes.csv", "x,y,vx,radius,fixed\n0,0,0,1,1\n8,0,1,1,0\n-8,0,1,1,0\n")
+        self.write(
+            "frame.ini",
+            "[grains]\nfile = nodes.csv\n[gravity]\nG = 0\n[time]\ndt = 0.001\n"
+            "[bonds]\ntype = spring\npairs = 0-1, 0-2\nstiffness = 1e-6\n"
+            "[view]\ncentre = 0 0 0\nwidth = 12\noverlay = none\nexaggerate = 100\n",
+        )
+        self.run_rubble("run frame.ini --steps 10 --screenshot a.png --size 240x120")
+        picture = decode(self.folder / "a.png")[0]
+        warmth = picture[59, :, 0] - picture[59, :, 2]
+        self.assertTrue((warmth[135:195] > 60).all() and (warmth[65:105] < -60).all())
+        self.assertGreater(picture[52, 112].max(), 100)
+        numpy.testing.assert_allclose(extent(picture[40:80]), (130, 20, 180), atol=2)
+
     def test_frames_are_even_in_time_though_the_step_changes(self):
         # One grain at 10 m/h for 2 h, at 10 pixels a metre, with y upwards.
         self.write("one.csv", "x,y,vx,radius\n-10,3,10,1\n")

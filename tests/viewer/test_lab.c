@@ -73,8 +73,7 @@ static void no_text_is_cut_or_overlapped_from_800x600_to_4k(void **state)
     fixture_destroy(fixture);
 
     fixture = fixture_create(1, 2);
-    fixture_open(fixture, structure_scene("[view]\nexaggerate = 1000\n"));
-    fixture->lab.unfolded = true;
+    fixture_open(fixture, structure_scene("[heat]\nflux = fick\n[view]\nexaggerate = 1000\n"));
     assert_legible_in_every_mode(fixture);
     fixture_destroy(fixture);
 }
@@ -83,8 +82,7 @@ static void every_live_parameter_has_a_row(void **state)
 {
     (void)state;
     Fixture *fixture = fixture_create(1, 2);
-    fixture_open(fixture, structure_scene(""));
-    fixture->lab.unfolded = true;
+    fixture_open(fixture, structure_scene("[heat]\nflux = fick\n"));
     const char *key;
     for (size_t index = 0; (key = rubble_key_name(index)); index++) {
         if (strcmp(rubble_key_info(fixture->runner.sim, key, "live"), "yes") != 0 ||
@@ -102,8 +100,8 @@ static void every_live_parameter_has_a_row(void **state)
 static void a_plain_scene_shows_nothing_of_bonds_ground_or_heat(void **state)
 {
     (void)state;
-    static const char *const texts[] = {
-        "intact bonds", "strain of a bond", "fixed", "ground", "rigid", "heat", "cutoff", "bonds"};
+    static const char *const texts[] = {"intact bonds", "strain of a bond", "fixed",  "ground",
+                                        "rigid",        "conductivity",     "cutoff", "bonds"};
     Fixture *fixture = fixture_create(20, 2);
     for (Tab tab = TAB_PHYSICS; tab <= TAB_SCENE; tab++) {
         fixture->lab.tab = tab;

@@ -236,6 +236,20 @@ static void nanokelvins_span_the_scale_and_can_be_read(void **state)
     fixture_destroy(fixture);
 }
 
+static void the_scale_of_temperature_holds_while_the_grains_even_out(void **state)
+{
+    (void)state;
+    scratch_file("pair.csv", "x,y,radius,temperature\n0,0,1,100\n2.1,0,1,300\n");
+    Fixture *fixture = opened(
+        "[grains]\nfile = pair.csv\n[gravity]\nG = 0\n[time]\ndt = 0.01\n"
+        "[heat]\nflux = fick\nconductivity = 1e6 W/(m K)\n[view]\ncolouring = temperature\n");
+    fixture_play(fixture, 2, 100);
+    const Cloud *cloud = fixture->lab.frame->clouds;
+    assert_near(cloud->base, 200, 1);
+    assert_string_equal(text_after(fixture, "100 K"), "300 K");
+    fixture_destroy(fixture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -247,6 +261,7 @@ int main(void)
         cmocka_unit_test(the_grounds_cursor_follows_the_clock_and_its_peak_the_scale),
         cmocka_unit_test(a_long_record_keeps_its_lone_peaks_in_any_units),
         cmocka_unit_test(nanokelvins_span_the_scale_and_can_be_read),
+        cmocka_unit_test(the_scale_of_temperature_holds_while_the_grains_even_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,24 +18,24 @@ static double bound(rubble_sim *sim, const char *key, const char *name, double o
     return *text.text ? strtod(text.text, NULL) : otherwise;
 }
 
-// A handle with every key at its default, in the units of `sim`. NULL without memory.
-static rubble_sim *plain_scene(rubble_sim *sim)
+static double natural_gravity(rubble_sim *sim)
 {
     rubble_sim *plain = rubble_create();
-    if (plain)
-        rubble_set(plain, "world.units", rubble_get(sim, "world.units"));
-    return plain;
+    bool made = plain && !rubble_set(plain, "world.units", rubble_get(sim, "world.units"));
+    double G = made ? key_number(plain, "gravity.G") : 0;
+    rubble_destroy(plain);
+    return G;
 }
 
 // A value worth trying, for a key that starts at 0 and has a dimension; otherwise 0.
-static double telling_value(rubble_sim *sim, rubble_sim *plain, const char *key)
+static double telling_value(rubble_sim *sim, const char *key)
 {
     double grain[2], speed = measure(sim, "impact_speed");
     if (rubble_read_grain(sim, 0, "mass radius", grain))
         return 0;
     double density = grain[0] / (4 * M_PI / 3 * pow(grain[1], 3));
     if (!strcmp(key, "gravity.G"))
-        return plain ? key_number(plain, key) : 0;
+        return natural_gravity(sim);
     if (!strcmp(key, "contact.gamma"))
         return grain[0] / measure(sim, "contact_time");
     // A stress that is felt beside that of an impact, and a pace that nears the spin limit in time.
@@ -46,11 +46,10 @@ static double telling_value(rubble_sim *sim, rubble_sim *plain, const char *key)
     return 0;
 }
 
-static void range_slider(Knob *knob, rubble_sim *sim, rubble_sim *plain)
+static void range_slider(Knob *knob, rubble_sim *sim)
 {
     double min = knob->min, max = knob->max, times = knob->whole ? WHOLE_REACH : SLIDER_REACH;
-    double middle =
-        knob->value > 0 ? knob->value : fmax(min, telling_value(sim, plain, knob->key.text));
+    double middle = knob->value > 0 ? knob->value : fmax(min, telling_value(sim, knob->key.text));
     bool narrow = min > 0 ? max <= times * min : max - min <= 2;
     bool coefficient = min == 0 && max <= SLIDER_REACH;
     knob->logarithmic = !narrow && !coefficient && middle > 0;
@@ -74,7 +73,7 @@ static void refresh(Knob *knob, rubble_sim *sim)
     knob->value = knob->numeric ? key_number(sim, knob->key.text) : NAN;
 }
 
-static void describe(Knob *knob, rubble_sim *sim, rubble_sim *plain, const char *key)
+static void describe(Knob *knob, rubble_sim *sim, const char *key)
 {
     *knob = (Knob){.key = label("%s", key)};
     knob->unit = unit_label(fact(sim, key, "unit").text);
@@ -85,22 +84,19 @@ static void describe(Knob *knob, rubble_sim *sim, rubble_sim *plain, const char 
     knob->can_be_auto = !strcmp(fact(sim, key, "auto").text, "yes");
     refresh(knob, sim);
     knob->start = knob->text;
-    knob->chosen = plain && strcmp(rubble_get(sim, key), rubble_get(plain, key)) != 0;
     knob->min = bound(sim, key, "min", -INFINITY);
     knob->max = bound(sim, key, "max", INFINITY);
-    range_slider(knob, sim, plain);
+    range_slider(knob, sim);
 }
 
 void knobs_list(Knobs *knobs, rubble_sim *sim)
 {
-    rubble_sim *plain = plain_scene(sim);
     const char *key;
     knobs->count = 0;
     for (size_t index = 0; (key = rubble_key_name(index)) && knobs->count < KNOBS_MAX; index++)
         if (!strcmp(fact(sim, key, "live").text, "yes") && strncmp(key, "hand.", 5) != 0 &&
             rubble_get(sim, key))
-            describe(&knobs->rows[knobs->count++], sim, plain, key);
-    rubble_destroy(plain);
+            describe(&knobs->rows[knobs->count++], sim, key);
 }
 
 void knobs_refresh(Knobs *knobs, rubble_sim *sim)

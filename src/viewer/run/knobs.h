@@ -10,7 +10,6 @@ typedef struct {
     Label key, unit, choices, text;
     Label start; // the text that it had when the run started
     char help[192];
-    bool chosen; // the run started with it other than at its default
     bool numeric, whole, can_be_auto;
     double value; // in force, under auto too
     double min, max;

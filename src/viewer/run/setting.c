@@ -50,6 +50,7 @@ Setting read_setting(rubble_sim *sim)
     setting.seed = key_number(sim, "world.seed");
     setting.G = key_number(sim, "gravity.G");
     setting.hertz = !strcmp(rubble_get(sim, "contact.model"), "hertz-mindlin");
+    setting.has_potentials = rubble_section_name(sim, "potential", 0) != NULL;
     setting.young = key_number(sim, "contact.young");
     setting.friction = key_number(sim, "contact.friction");
     key_vector(sim, "gravity.uniform", setting.uniform);

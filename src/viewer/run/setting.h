@@ -27,6 +27,7 @@ typedef struct {
     Units units;
     int dim;
     bool hertz; // the contacts are set by a modulus and a restitution, and not by k and gamma
+    bool has_potentials;
     double seed, G, young, friction, uniform[3];
     Wall walls[MOST_WALLS];
     Group groups[MOST_GROUPS];

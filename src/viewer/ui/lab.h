@@ -42,7 +42,6 @@ typedef struct {
     int64_t picked_row;
     bool follows_picked, shows_help;
     Tab tab;
-    bool unfolded; // the keys that the scene leaves off
     float scroll, panel_height;
     Toast toasts[3];
     size_t toast_count;

@@ -4,10 +4,6 @@
 #include "viewer/draw/overlay.h"
 #include "viewer/ui/rows.h"
 
-// The sections of the parts that a scene may do without. The first can be turned on in any run.
-#define SWITCHABLE "heat space"
-#define OPTIONAL SWITCHABLE " ground rigid"
-
 static void draw_meaning(Ui *ui, Box *rows, const Status *status)
 {
     const double *of = status->readings.of;
@@ -37,6 +33,12 @@ static Label section_of(const Knob *knob)
     return label("%.*s", (int)strcspn(knob->key.text, "."), knob->key.text);
 }
 
+static bool is_set_to(const Status *status, const char *key, const char *text)
+{
+    const Knob *knob = knob_named(&status->knobs, key);
+    return knob && !strcmp(knob->text.text, text);
+}
+
 // The panel leaves out the keys that nothing in the run reads.
 static bool is_read(const Knob *knob, const Status *status)
 {
@@ -45,26 +47,21 @@ static bool is_read(const Knob *knob, const Status *status)
         return status->ground.count > 0;
     if (!strcmp(section.text, "rigid"))
         return status->inventory.rigid_bonds > 0;
+    if (!strcmp(section.text, "space"))
+        return status->setting.has_potentials || is_set_to(status, "heat.flux", "fick");
+    if (!strcmp(section.text, "heat") && knob->numeric)
+        return !is_set_to(status, "heat.flux", "off") ||
+               !is_set_to(status, "heat.dissipation", "off");
     const char *unused = status->setting.hertz
                              ? "contact.k contact.gamma"
                              : "contact.material contact.young contact.restitution";
     return strcmp(section.text, "view") != 0 && word_index(unused, knob->key.text) < 0;
 }
 
-static bool is_under(const Knob *knob, const char *section, const Status *status)
+static bool started_with(const Status *status, const char *key)
 {
-    return !strcmp(section_of(knob).text, section) && is_read(knob, status);
-}
-
-// Whether the run started with a part of the engine that most scenes do without.
-static bool is_featured(const char *section, const Status *status)
-{
-    for (const Knob *knob = status->knobs.rows; knob < status->knobs.rows + status->knobs.count;
-         knob++)
-        if (is_under(knob, section, status) &&
-            (knob->chosen || word_index(SWITCHABLE, section) < 0))
-            return true;
-    return false;
+    const Knob *knob = knob_named(&status->knobs, key);
+    return knob && strcmp(knob->start.text, "off") != 0;
 }
 
 static void draw_section(Lab *lab, Box *rows, const char *section)
@@ -73,7 +70,7 @@ static void draw_section(Lab *lab, Box *rows, const char *section)
     bool headed = false;
     for (size_t index = 0; index < status->knobs.count; index++) {
         const Knob *knob = &status->knobs.rows[index];
-        if (!is_under(knob, section, status))
+        if (strcmp(section_of(knob).text, section) != 0 || !is_read(knob, status))
             continue;
         if (!headed)
             row_heading(&lab->ui, rows, section);
@@ -88,37 +85,19 @@ static void draw_section(Lab *lab, Box *rows, const char *section)
     }
 }
 
-static void draw_sections(Lab *lab, Box *rows, const char *sections)
-{
-    for (int index = 0; index < word_count(sections); index++)
-        draw_section(lab, rows, word_at(sections, index).text);
-}
-
 // First comes what sets the scene apart, then what is changed most, then the rest of the table. The
-// parts that the scene does without are folded away at the end.
+// order goes by how the run started, so that no row moves from under the pointer.
 void physics_tab_draw(Lab *lab, Box *rows)
 {
     const Status *status = &lab->frame->status;
-    Label listed = label("contact time surfaces gravity"), folded = {""};
-    for (int index = 0; index < word_count(OPTIONAL); index++) {
-        Label section = word_at(OPTIONAL, index);
-        if (is_featured(section.text, status))
-            draw_section(lab, rows, section.text);
-        else if (word_index(SWITCHABLE, section.text) >= 0)
-            folded = label("%s%s ", folded.text, section.text);
-    }
+    bool heated = started_with(status, "heat.flux") || started_with(status, "heat.dissipation");
+    Label order = label("%s%sground rigid contact time surfaces gravity", heated ? "heat " : "",
+                        heated || status->setting.has_potentials ? "space " : "");
     for (size_t index = 0; index < status->knobs.count; index++) {
         Label section = section_of(&status->knobs.rows[index]);
-        if (word_index(listed.text, section.text) < 0 && word_index(OPTIONAL, section.text) < 0)
-            listed = label("%s %s", listed.text, section.text);
+        if (word_index(order.text, section.text) < 0)
+            order = label("%s %s", order.text, section.text);
     }
-    draw_sections(lab, rows, listed.text);
-    if (!*folded.text)
-        return;
-    cut_top(rows, GAP);
-    if (ui_button(&lab->ui, cut_top(rows, CONTROL_HEIGHT), "Keys that this scene leaves off",
-                  lab->unfolded))
-        lab->unfolded = !lab->unfolded;
-    if (lab->unfolded)
-        draw_sections(lab, rows, folded.text);
+    for (int index = 0; index < word_count(order.text); index++)
+        draw_section(lab, rows, word_at(order.text, index).text);
 }

@@ -7,6 +7,7 @@ typedef struct {
     Series series;
     const char *name; // in the legend, or NULL
     Colour colour;
+    double zero; // is taken from every sample
 } Curve;
 
 typedef struct {
@@ -32,6 +33,11 @@ static float y_of(const Axes *axes, double value)
     return axes->box.y + axes->box.h * (float)((axes->high - value) / (axes->high - axes->low));
 }
 
+static double value_of(const Plot *plot, const Curve *curve, const Sample *sample)
+{
+    return plot->factor * (sample->of[curve->series] - curve->zero);
+}
+
 static Axes fit_axes(const Plot *plot, const Status *status, Box box)
 {
     const History *history = &status->history;
@@ -39,7 +45,7 @@ static Axes fit_axes(const Plot *plot, const Status *status, Box box)
     axes.end = fmax(axes.end, axes.start + status->setting.span / 10);
     for (size_t index = 0; index < history->count; index++) {
         for (int curve = 0; curve < plot->curve_count; curve++) {
-            double value = plot->factor * history->samples[index].of[plot->curves[curve].series];
+            double value = value_of(plot, &plot->curves[curve], &history->samples[index]);
             axes.low = isfinite(value) ? fmin(axes.low, value) : axes.low;
             axes.high = isfinite(value) ? fmax(axes.high, value) : axes.high;
         }
@@ -53,7 +59,7 @@ static Axes fit_axes(const Plot *plot, const Status *status, Box box)
 static void draw_ticks(Canvas *canvas, const Axes *axes, const char *time_unit)
 {
     Box box = axes->box;
-    double step = round_below((axes->high - axes->low) / fmax(2.5, box.h / 48));
+    double step = round_below((axes->high - axes->low) / fmax(2, box.h / 48));
     for (int tick = 0; tick < 16; tick++) {
         double value = (ceil(axes->low / step) + tick) * step;
         if (!(value <= axes->high))
@@ -115,13 +121,13 @@ static void draw_marks(Canvas *canvas, const Axes *axes, const Status *status, b
                    INK);
 }
 
-static void draw_curve(Canvas *canvas, const Axes *axes, const History *history, const Curve *curve,
-                       double factor)
+static void draw_curve(Canvas *canvas, const Axes *axes, const History *history, const Plot *plot,
+                       const Curve *curve)
 {
     Point from = {NAN, NAN};
     for (size_t index = 0; index < history->count; index++) {
         const Sample *sample = &history->samples[index];
-        Point to = {x_of(axes, sample->time), y_of(axes, factor * sample->of[curve->series])};
+        Point to = {x_of(axes, sample->time), y_of(axes, value_of(plot, curve, sample))};
         if (index + 1 < history->count && hypotf(to.x - from.x, to.y - from.y) < 3)
             continue;
         canvas_line(canvas, from, to, 1.5f, curve->colour);
@@ -146,32 +152,42 @@ static void draw_plot(Canvas *canvas, const Plot *plot, const Status *status, Bo
     draw_marks(canvas, &axes, status, named_marks);
     for (int index = 0; index < plot->curve_count; index++) {
         const Curve *curve = &plot->curves[index];
-        draw_curve(canvas, &axes, &status->history, curve, plot->factor);
+        draw_curve(canvas, &axes, &status->history, plot, curve);
         Box name = cut_left(&legend, font_width(canvas->font, curve->name, TEXT_SMALL) + 10);
         canvas_text(canvas, name, ALIGN_LEFT, TEXT_SMALL, curve->colour, curve->name);
     }
+}
+
+// In uniform gravity it depends on where height is counted from, and would flatten the other
+// curves.
+static Curve potential_curve(const Status *status)
+{
+    if (length3(status->setting.uniform) == 0 || !status->history.count)
+        return (Curve){SERIES_POTENTIAL, "potential", SKY_BLUE, 0};
+    return (Curve){SERIES_POTENTIAL, "Δ potential", SKY_BLUE,
+                   status->history.samples->of[SERIES_POTENTIAL]};
 }
 
 void plots_draw(Ui *ui, const Status *status, Box box)
 {
     bool rk4 = status->readings.rk4, split = status->comparison.on;
     const Plot energy = {.title = label("Energy, %s", status->setting.units.energy),
-                         .curves = {{SERIES_KINETIC, "kinetic", ORANGE},
-                                    {SERIES_POTENTIAL, "potential", SKY_BLUE},
-                                    {SERIES_ELASTIC, "elastic", GREEN},
-                                    {SERIES_DISSIPATED, "dissipated", PURPLE},
-                                    {SERIES_WORK, "work", YELLOW}},
+                         .curves = {{SERIES_KINETIC, "kinetic", ORANGE, 0},
+                                    potential_curve(status),
+                                    {SERIES_ELASTIC, "elastic", GREEN, 0},
+                                    {SERIES_DISSIPATED, "dissipated", PURPLE, 0},
+                                    {SERIES_WORK, "work", YELLOW, 0}},
                          .curve_count = 5,
                          .factor = 1};
     const Plot error = {
         .title = label("Error of the energy budget"),
-        .curves = {split ? (Curve){SERIES_ERROR, integrator_title(rk4), integrator_colour(rk4)}
-                         : (Curve){SERIES_ERROR, "over the largest term", ACCENT},
-                   {SERIES_TWIN_ERROR, integrator_title(!rk4), integrator_colour(!rk4)}},
+        .curves = {split ? (Curve){SERIES_ERROR, integrator_title(rk4), integrator_colour(rk4), 0}
+                         : (Curve){SERIES_ERROR, "over the largest term", ACCENT, 0},
+                   {SERIES_TWIN_ERROR, integrator_title(!rk4), integrator_colour(!rk4), 0}},
         .curve_count = split ? 2 : 1,
         .factor = 1};
     const Plot largest = {.title = label("Largest clump"),
-                          .curves = {{SERIES_LARGEST, "% of the mass", ACCENT}},
+                          .curves = {{SERIES_LARGEST, "% of the mass", ACCENT, 0}},
                           .curve_count = 1,
                           .factor = 100,
                           .high = 100};
