@@ -116,6 +116,16 @@ if(RUBBLE_INSTALL)
   add_subdirectory(src/packaging)
 endif()
 
+# All but the tests.
+if(top_level)
+  add_custom_target(product)
+  foreach(part IN ITEMS rubble rubble_python rubble_manual)
+    if(TARGET ${part})
+      add_dependencies(product ${part})
+    endif()
+  endforeach()
+endif()
+
 if(RUBBLE_TESTS AND RUBBLE_PROGRAM)
   enable_testing()
   add_subdirectory(tests)

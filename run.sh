@@ -44,11 +44,12 @@ build() {
     # Runs that start together take turns.
     exec 9>"$build/build.lock"
     if command -v flock >/dev/null; then flock 9; fi
-    if [ "$1" = all ] || [ ! -x "$build/rubble" ] ||
-        ! grep -qsx "RUBBLE_VIEWER:BOOL=$viewer" "$build/CMakeCache.txt"; then
+    if [ "$1" = all ] || [ ! -x "$build/rubble" ] || [ ! -e "$build/viewer-$viewer" ]; then
         say "building in $build"
         # Packages that came since the last time may bring more targets.
-        quietly cmake -S "$root" -B "$build" -DRUBBLE_VIEWER="$viewer"
+        quietly cmake -S "$root" -B "$build" -DRUBBLE_VIEWER="$viewer" -DRUBBLE_TESTS=ON
+        rm -f "$build"/viewer-*
+        touch "$build/viewer-$viewer"
     fi
     quietly cmake --build "$build" --parallel "$cores" --target "$1"
     exec 9>&-
@@ -77,11 +78,11 @@ bench)
     ;;
 studies)
     shift
-    build rubble
+    build product
     exec "$python" "$root/tests/studies/run.py" "$build" "$@"
     ;;
 *)
-    build rubble
+    build product
     exec "$build/rubble" "$@"
     ;;
 esac
