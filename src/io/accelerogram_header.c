@@ -10,6 +10,7 @@
 #include "base/units.h"
 #include "io/text.h"
 
+#define LENGTHS "m|cm|mm|um|km|in|ft|met*|centimet*|millimet*"
 #define PEAK_WORDS "peak|pga|pgv|amax|max*|min|minimum|rms"
 
 // What is said of a unit or a step stands within this many characters of its keyword.
@@ -110,7 +111,9 @@ static double length_before(const char *unit, const char *const *endings)
         if (length <= strlen(*endings) || strcmp(unit + length - strlen(*endings), *endings) != 0)
             continue;
         snprintf(start, sizeof start, "%.*s", (int)(length - strlen(*endings)), unit);
-        double size = size_of(start, (Dimension)DIM_LENGTH);
+        // Squeezed, "g (m/s2)" would start with a gigametre.
+        const char *end = after_word(start, LENGTHS);
+        double size = end && !*end ? size_of(start, (Dimension)DIM_LENGTH) : 0;
         if (size > 0)
             return size;
     }
@@ -178,6 +181,15 @@ static bool is_scaled(const char *line, const char *unit, const char *end)
            (*end && strchr("/*xX", *end) && is_digit(end[1 + strspn(end + 1, " .")]));
 }
 
+// The g of "a_g" and of "acc_g (m/s2)" stands for the ground.
+static bool is_subscript(const char *line, const char *unit, const char *end)
+{
+    const char *next = skip_blanks(end);
+    bool symbol = unit >= line + 2 && unit[-1] == '_' && (unit == line + 2 || !is_letter(unit[-3]));
+    return end == unit + 1 &&
+           (symbol || ((*next == '(' || *next == '[') && after_word(next + 1, LENGTHS "|gal")));
+}
+
 // States each unit of acceleration that is in the text.
 static bool find_units(const char *text, Stated *unit)
 {
@@ -186,7 +198,7 @@ static bool find_units(const char *text, Stated *unit)
         if (!(is_letter(*at) || *at == '%') || (at > text && (is_letter(at[-1]) || at[-1] == '.')))
             continue;
         double size = leading_unit(at, acceleration_size, &end);
-        if (size == 0)
+        if (size == 0 || is_subscript(text, at, end))
             continue;
         state(unit, is_scaled(text, at, end) ? NAN : size);
         found = true;
@@ -408,7 +420,7 @@ Heading heading_of(Cell cell)
     cell_copy(cell, text);
     const char *name = skip_filler(text), *bracket = strpbrk(text, "([{"), *end = NULL;
     const char *unit = bracket ? skip_blanks(bracket + 1) : name;
-    const char *length = after_word(unit, "m|cm|mm");
+    const char *length = after_word(unit, LENGTHS);
     Heading heading = {.quantity = quantity_headed(name)};
     if (heading.quantity == QUANTITY_SPECTRUM)
         return heading;

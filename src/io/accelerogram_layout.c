@@ -78,12 +78,16 @@ static void take_count_row(RecordFile *file)
     bool swapped = width == 2 && next_width != 2 && !is_count(first[0]);
     double count = first[swapped], step = width == 2 ? first[!swapped] : 0;
     double peak = 0;
-    for (const double *number = second; number < first + number_count(file); number++)
+    bool fractions = false;
+    for (const double *number = second; number < first + number_count(file); number++) {
         peak = fmax(peak, fabs(*number));
+        fractions |= *number != floor(*number);
+    }
     bool fits = count == numbers || count == rows || (width == 1 && count == numbers - 1);
     // A row like the others is a count only if it cannot well be a point.
-    bool apart = width != next_width || (width == 2 ? fits && count > second[0]
-                                                    : count > (fits ? 1 : 100) * peak && peak > 0);
+    bool apart = width != next_width ||
+                 (width == 2 ? fits && count > second[0]
+                             : count > (fits && fractions ? 1 : 100) * peak && peak > 0);
     if (!is_count(count) || !apart || (width == 2 && step <= 0))
         return;
     drop_first_row(file);

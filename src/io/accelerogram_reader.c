@@ -105,8 +105,13 @@ static Status use_times(RecordFile *file, double key, Accelerogram *record, Erro
     double mean = span / (double)(record->count - 1);
     Stated stated = file->header.step;
     // 1, 2, 3 under no name may well count the points.
-    if (!file->times_named && mean == 1 && has_step(record, 1))
-        return use_step(file, key, record, error);
+    if (!file->times_named && mean == 1 && has_step(record, 1)) {
+        if (!isnan(key) || is_given(stated))
+            return use_step(file, key, record, error);
+        warn(file->warnings,
+             "%s: the first column is read as seconds; if it numbers the points, set ground.step",
+             file->path);
+    }
     if (!isnan(key))
         TRY(replace_times(file, key, mean, record, error));
     else if (is_given(stated) && has_step(record, mean) &&

@@ -77,9 +77,9 @@ static bool split_numbers(const NumberRows *rows, Cells *cells, const char *line
 // "0,5" over "1,7" is one column with decimal commas, or two of whole numbers.
 typedef struct {
     size_t rows[COUNT_OF(delimiters)];
-    size_t either;     // rows of that kind
-    bool falls;        // their first halves do not rise, as times would
-    bool two_headings; // stand above them
+    size_t either; // rows of that kind
+    bool falls;    // their first halves do not rise, as times would
+
     double last;
 } Survey;
 
@@ -99,8 +99,6 @@ static void survey_line(Survey *survey, const NumberRows *rows, Cells *cells, ch
     if (whole && split && cell_number(cells->cell[0], &first)) {
         survey->falls |= survey->either++ > 0 && first.value <= survey->last;
         survey->last = first.value;
-    } else if (survey->either == 0) {
-        survey->two_headings = cells->count == 2;
     }
 }
 
@@ -112,23 +110,15 @@ static Status find_delimiter(Text *text, Cells *cells, NumberRows *rows, Error *
         TRY(text_next(text, error));
         if (!text->line)
             break;
-        const char *comment = table_comment(text->line);
-        if (comment && survey.either == 0)
-            survey.two_headings = strchr(comment, ',');
+
         if (!number_rows_skip(text->line))
             survey_line(&survey, rows, cells, text->line);
         for (size_t d = best = 0; d < COUNT_OF(delimiters); d++)
             best = survey.rows[d] > survey.rows[best] ? d : best;
     }
-    rows->delimiter = delimiters[best];
-    if (survey.either < 2 || survey.either < survey.rows[best] || survey.falls)
-        return RUBBLE_OK;
-    rows->delimiter = ',';
-    text->number = 0;
-    return survey.two_headings ? RUBBLE_OK
-                               : BAD_INPUT(error, "the commas could mark decimals or part columns; "
-                                                  "write decimals with a point, or add a header "
-                                                  "such as time,acceleration");
+    bool timed = survey.either > 1 && survey.either == survey.rows[best] && !survey.falls;
+    rows->delimiter = delimiters[timed ? WITH_COMMAS : best];
+    return RUBBLE_OK;
 }
 
 // ---- The rows ----

@@ -158,6 +158,8 @@ static void tables_are_read_as_people_save_them(void **state)
         READS("time,S00E\n" CSV, G, .unit = "g"),
         READS("Time history\n" COLUMN, G, .unit = "g", .step = 0.02),
         READS("acceleration in g\n" COLUMN, G, .step = 0.02),
+        CLEAN("time,a_g (m/s2)\n" CSV, 1),
+        CLEAN("time,acc_g [cm/s2]\n" CSV, 0.01),
         READS(CSV, 1, .unit = "m/s2"),
         READS("time,NS\n" CSV, G, .unit = "g", .step = 0.02),
         READS("0 .1 .02 -.2\n.04 -.25 .06 0\n.08 1.25 .1 .05\n", G, .unit = "g"),
@@ -231,7 +233,7 @@ static void what_is_missing_is_asked_for_by_its_key(void **state)
         REFUSED(CSV, "does not state its unit; set ground.unit"),
         REFUSED("acc (g)\n" COLUMN, "set ground.step"),
         REFUSED(COLUMN, "ground.unit to g, m/s2 or cm/s2, and ground.step"),
-        REFUSED("1 .1\n2 -.2\n3 -.25\n", "set ground.step", .unit = "g"),
+        REFUSED("time,a_g\n" CSV, "set ground.unit"),
         REFUSED("PGA (g): 0.3\nU.S.G.S. station G\n" CSV, "set ground.unit"),
         REFUSED("In units of g/10\n" CSV, "unclear about its unit"),
         REFUSED("Units: 0.001 g\n" CSV, "unclear about its unit"),
@@ -294,7 +296,7 @@ static void nothing_is_misread_silently(void **state)
         REFUSED("0.3\nabc\n" COLUMN, "record.txt:2: \"abc\" stands between", .unit = "g",
                 .step = 1),
         REFUSED("0.5\n1,500\n2.5\n", "comma", .unit = "g", .step = 1),
-        REFUSED("0,5\n1,12\n2,7\n", "decimals or part columns", .unit = "g", .step = 1),
+        REFUSED("time,u_g (m)\n" CSV, "holds displacements", .unit = "g"),
         REFUSED("t,a (g)\n0,1e999\n1.5,0\n", "too large"),
         REFUSED("t,a (g)\n0.5,1\n", "one point"),
         REFUSED("", "no line holds numbers"),
@@ -341,6 +343,24 @@ static Accelerogram read_quietly(const char *path, const char *unit)
         warnings_take(&warnings, &error))
         fail_msg("%s", error.message);
     return record;
+}
+
+static void whole_numbers_are_not_taken_for_counts_or_decimals(void **state)
+{
+    (void)state;
+    Accelerogram record;
+    Warnings warnings = {0};
+    Error error;
+    const char *path = scratch_file("column.txt", "3\n1\n0\n2\n");
+    assert_int_equal(accelerogram_read(path, "m/s2", 1, &record, &warnings, &error), RUBBLE_OK);
+    assert_int_equal(record.count, 4);
+    accelerogram_free(&record);
+    path = scratch_file("table.csv", "0,5\n1,12\n2,7\n");
+    assert_int_equal(accelerogram_read(path, "m/s2", NAN, &record, &warnings, &error), RUBBLE_OK);
+    assert_near(accelerogram_at(&record, 1.5), 9.5, 0);
+    assert_int_equal(warnings.count, 1);
+    assert_contains(warnings.queue[0].message, "if it numbers the points, set ground.step");
+    accelerogram_free(&record);
 }
 
 static double peak_of(const Accelerogram *record)
@@ -410,6 +430,7 @@ int main(void)
         cmocka_unit_test(a_key_wins_over_the_file_with_a_warning),
         cmocka_unit_test(nothing_is_misread_silently),
         cmocka_unit_test(utf16_and_a_long_header_change_nothing),
+        cmocka_unit_test(whole_numbers_are_not_taken_for_counts_or_decimals),
         cmocka_unit_test(real_records_give_their_published_figures),
         cmocka_unit_test(the_synthetic_record_ends_at_rest_where_it_began),
     };
