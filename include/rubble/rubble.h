@@ -136,7 +136,7 @@ RUBBLE_API const char *rubble_change_value(const rubble_sim *sim, size_t index);
 //   "pressure"           the sizes of those forces, summed, over the grain's surface
 //   "contacts"           their number
 //   "clump"              0 for the most massive, 1 for the next, and so on
-// What a run lacks, such as z in 2D, reads as 0.
+// What a run lacks, such as z in 2D, reads as 0; but "temperature", in kelvin, as 200.
 
 // Lists the fields.
 RUBBLE_API const char *rubble_field_name(size_t index);
@@ -189,6 +189,8 @@ RUBBLE_API const char *rubble_measure_name(size_t index);
 //   "impact_speed", "restitution"          a typical impact, and its rebound at this k and gamma
 //   "contact_time", "steps_per_contact", "impact_overlap"  the same of the hardest likely impact
 //   "safe_dt"                              what dt = auto would choose
+//   "ground_acceleration"                  along ground.direction, at the present time
+//   "rigid_error", "rigid_sweeps"          the worst rigid bond's strain, and the sweeps so far
 //   "step_seconds"                         wall time in steps, and within it "gravity_seconds"
 //                                          (sums), "tree_seconds" and "list_seconds" (rebuilds)
 RUBBLE_API rubble_status rubble_measure(rubble_sim *sim, const char *name, double *value);

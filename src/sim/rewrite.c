@@ -166,10 +166,11 @@ static Status overwrite(Sim *sim, const Grains *table, Error *error)
     return RUBBLE_OK;
 }
 
-// What a copy of a run lacks: the warnings not yet taken, and the wall time so far.
+// What a copy of a run lacks: the warnings not yet taken, and the counts of time and sweeps.
 static void inherit(Sim *heir, const Sim *sim)
 {
     heir->warnings = sim->warnings;
+    heir->forces.rigging.sweeps = sim->forces.rigging.sweeps;
     heir->step_seconds = sim->step_seconds;
     heir->forces.list_seconds = sim->forces.list_seconds;
     heir->forces.solver.sum_seconds = sim->forces.solver.sum_seconds;

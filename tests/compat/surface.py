@@ -51,8 +51,9 @@ def names():
         yield from (f"key {key} can be {fact}" for fact in ("live", "auto") if facts[fact] == "yes")
     yield from (f"field {field} [{sim.unit(field)}]" for field in rubble.fields())
     sim["grains.count"] = 2
-    # The measures that the summary leaves out are named in the header.
-    for name in [*sim.summary(), *re.findall(r'"(\w+)"', HEADERS)]:
+    # No function lists the measures that the summary leaves out.
+    table = (HERE.parents[1] / "src/sim/measures.c").read_text()
+    for name in [*sim.summary(), *re.findall(r'(?:"|ROW\()(\w+)', HEADERS + table)]:
         try:
             sim.measure(name)
         except rubble.InputError:

@@ -162,6 +162,7 @@ static void temperatures_are_written_where_the_run_has_them(void **state)
     assert_ok(sim, rubble_write(sim, "temperature", (double[]){150, 250}, 2));
     step(sim, 3);
     assert_near(grain(sim, 1, "temperature"), 250, 0);
+    assert_near(measure(sim, "temperature_mean"), 200, 1e-12);
     assert_near(measure(sim, "work"), 0, 1e-12);
     rubble_destroy(plain);
     rubble_destroy(sim);
