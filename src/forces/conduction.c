@@ -9,7 +9,7 @@
 // Batchelor and O'Brien's 2 a, where a is the radius of Hertz's circle of contact.
 static double contact_conductance(double reduced_radius, double overlap)
 {
-    return 2 * sqrt(reduced_radius * overlap);
+    return overlap > 0 ? 2 * sqrt(reduced_radius * overlap) : 0;
 }
 
 // Fick's cross-section over length. For equal grains those are a grain's own and the distance
@@ -40,10 +40,10 @@ static HeatLink *link_grain(const Linking *linking, size_t i, HeatLink *link)
          near.at++) {
         uint32_t j = *near.at;
         Vector apart = vector_subtract(centre, grains_get(grains, FIELD_NEXT_X, j));
-        double radii = radius[i] + radius[j], gap = vector_length(apart) - radii;
-        if (gap >= linking->cutoff)
+        double radii = radius[i] + radius[j], reach = radii + linking->cutoff;
+        if (vector_dot(apart, apart) >= reach * reach)
             continue;
-        double reduced = radius[i] * radius[j] / radii;
+        double gap = vector_length(apart) - radii, reduced = radius[i] * radius[j] / radii;
         double weight =
             linking->scale * (linking->flux == FLUX_FICK ? fick_conductance(reduced, gap)
                                                          : contact_conductance(reduced, -gap));

@@ -22,14 +22,8 @@ bool heat_is_given(const Group *groups, size_t count)
 
 Status heat_give(Group *group, Error *error)
 {
-    Grains *grains = &group->grains;
     double asked = group->params.temperature;
-    TRY(fill_temperatures(grains, isnan(asked) ? DEFAULT_TEMPERATURE : asked, error));
-    for (size_t i = 0; i < grains->count; i++)
-        if (grains->field[FIELD_TEMPERATURE][i] < 0)
-            return BAD_INPUT(error, "%s has a temperature of %g; give temperatures in kelvin",
-                             group->params.file, grains->field[FIELD_TEMPERATURE][i]);
-    return RUBBLE_OK;
+    return fill_temperatures(&group->grains, isnan(asked) ? DEFAULT_TEMPERATURE : asked, error);
 }
 
 Status heat_configure(Sim *sim, Error *error)

@@ -7,7 +7,7 @@
 
 // Whether a key or a file gives any of the groups a temperature. Then all need one.
 bool heat_is_given(const Group *groups, size_t count);
-// Gives a completed group its grains.temperature, or checks those of its file.
+// Gives a completed group its grains.temperature, unless its file has temperatures.
 Status heat_give(Group *group, Error *error);
 // Adds the fields that the heat keys need.
 Status heat_configure(Sim *sim, Error *error);

@@ -146,7 +146,7 @@ static void check_heat_equals_dissipation(rubble_sim *sim, double heat_before)
     assert_near(measure(sim, "heat") - heat_before, dissipated, 1e-9 * dissipated);
 }
 
-// One pair collides head-on, one grazes with friction alone, one rings on a damped spring and one
+// One pair collides head-on, one slips and rolls, one rings on a damped spring and one
 // breaks its bond, all at once. Each pair's heat is the energy that it lost, and a bystander has
 // none.
 static void dissipation_heats_the_grains_where_it_happens(void **state)
@@ -154,7 +154,7 @@ static void dissipation_heats_the_grains_where_it_happens(void **state)
     (void)state;
     static const char grains[] = "x,y,vx,vy,wz,radius,mass\n"
                                  "0,0,1,0,0,1,1\n2.05,0,-1,0,0,1,3\n"
-                                 "0,9,0.2,0,3,1,1\n2.005,9,-0.2,0,3,1,1\n"
+                                 "0,9,0.2,0,3,1,1\n2.005,9,-0.2,0,-0.5,1,1\n"
                                  "0,19,-0.5,0,0,1,1\n3,19,0.5,0,0,1,1\n"
                                  "0,29,-1,0,0,1,1\n3,29,1,0,0,1,1\n"
                                  "0,39,0,0,0,1,1\n";
@@ -163,7 +163,8 @@ static void dissipation_heats_the_grains_where_it_happens(void **state)
         rubble_sim *sim = started_from(
             grains,
             SPACE "heat.dissipation=on; grains.temperature=0; contact.friction=0.5; time.dt=2e-4;"
-                  "contact.k=1e4; contact.gamma=10; bonds.a.type=spring; bonds.a.pairs=4-5;"
+                  "contact.rolling=0.4; contact.k=1e4; contact.gamma=10;"
+                  "bonds.a.type=spring; bonds.a.pairs=4-5;"
                   "bonds.a.stiffness=2000; bonds.a.damping=40; bonds.b.type=spring;"
                   "bonds.b.pairs=6-7; bonds.b.stiffness=1000; bonds.b.strength=8",
             integrators[c]);

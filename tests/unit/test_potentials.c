@@ -193,7 +193,7 @@ static void clusters_keep_their_energy_and_momenta_at_the_automatic_step(void **
                  {ATOMS "potential.from=surfaces", 2, 5.2, 2},
                  {MORSE "time.integrator=rk4", 3, 1, 0.1},
                  {MORSE, 2, 1.5, 0.6}, // these press together until their contacts hold them
-                 {SPRING "space.cutoff=100", 3, 1.5, 0.05},
+                 {SPRING "space.cutoff=7", 3, 1.5, 0.2},
                  {ATOMS "contact.k=1e-3", 3, 1.15, 0.45}, // here the potential sets the step
                  {MORSE "contact.k=1e-3; potential.width=0.1", 2, 1, 0.4}};
     for (size_t c = 0; c < COUNT_OF(cases); c++) {

@@ -84,6 +84,22 @@ static void the_gravel_comes_to_rest_in_a_heap(void **state)
     rubble_destroy(sim);
 }
 
+static void the_asteroid_warms_unevenly_and_then_evens_out(void **state)
+{
+    (void)state;
+    rubble_sim *sim = started("cooling", "grains.count=100; gravity.every=8; world.threads=1");
+    double heat = measure(sim, "heat");
+    step_to(sim, 8);
+    double rise = measure(sim, "temperature_mean") - 170;
+    assert_below(1, rise);
+    assert_below(rise, measure(sim, "temperature_max") - measure(sim, "temperature_min"));
+    step_to(sim, number(sim, "time.until"));
+    assert_below(measure(sim, "temperature_max") - measure(sim, "temperature_min"), rise / 10);
+    assert_near((measure(sim, "heat") - heat) / measure(sim, "dissipated"), 1, 1e-9);
+    assert_below(fabs(measure(sim, "energy_error")), 0.01);
+    rubble_destroy(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +110,7 @@ int main(void)
         cmocka_unit_test(the_boulder_throws_up_rocks_and_leaves_most),
         cmocka_unit_test(the_two_lobes_join_and_stay_long),
         cmocka_unit_test(the_gravel_comes_to_rest_in_a_heap),
+        cmocka_unit_test(the_asteroid_warms_unevenly_and_then_evens_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
