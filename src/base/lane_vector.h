@@ -25,6 +25,11 @@ INLINE LaneVector lv_scale(Lanes scale, LaneVector a)
     return (LaneVector){scale * a.x, scale * a.y, scale * a.z};
 }
 
+INLINE LaneVector lv_keep(LaneMask mask, LaneVector a)
+{
+    return (LaneVector){lanes_keep(mask, a.x), lanes_keep(mask, a.y), lanes_keep(mask, a.z)};
+}
+
 // a + scale b
 INLINE LaneVector lv_add(LaneVector a, Lanes scale, LaneVector b)
 {

@@ -9,15 +9,21 @@ typedef struct {
     void *context;
 } Visit;
 
+static double overlap_of(const Grains *grains, size_t i, size_t j)
+{
+    Vector apart = vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j));
+    return grains->field[FIELD_RADIUS][i] + grains->field[FIELD_RADIUS][j] - vector_length(apart);
+}
+
 static void visit_if_touching(void *context, size_t i, size_t j)
 {
     const Visit *visit = context;
     const Grains *grains = visit->grains;
-    Vector apart = vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j));
-    double distance = vector_length(apart);
-    double overlap = grains->field[FIELD_RADIUS][i] + grains->field[FIELD_RADIUS][j] - distance;
+    double overlap = overlap_of(grains, i, j);
     if (overlap <= 0)
         return;
+    Vector apart = vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j));
+    double distance = vector_length(apart);
     Vector normal = vector_scale(distance > 0 ? 1 / distance : 0, apart);
     double parting = vector_dot(
         normal, vector_subtract(grains_get(grains, FIELD_VX, i), grains_get(grains, FIELD_VX, j)));
@@ -37,8 +43,8 @@ static void visit_book(const Visit *visit, const Cell *cell, const Book *book)
         } else {
             i = cell_grain(cell, (uint32_t)((slot - pairs) % own));
         }
-        if (i < j)
-            visit->visitor(visit->context, i, j, unpadded(&book->force[e]));
+        if (i < j && (e >= book->standing || overlap_of(visit->grains, i, j) > 0))
+            visit->visitor(visit->context, i, j, column_get(&book->force, e));
     }
 }
 

@@ -29,12 +29,12 @@ INLINE Pressing press_normal(const ContactLaw *law, Lanes overlap, Lanes parting
                              Lanes reduced_radius, Lanes reduced_mass)
 {
     Lanes depth = lanes_max(overlap, (Lanes){0});
-    Lanes k = law->hertz_mindlin ? law->modulus * lanes_sqrt(reduced_radius) : lanes_all(law->k);
-    Lanes stiffness = k * lanes_sqrt(depth);
+    Lanes stiffness = law->hertz_mindlin ? law->modulus * lanes_sqrt(reduced_radius * depth)
+                                         : law->k * lanes_sqrt(depth);
     Lanes gamma = law->hertz_mindlin ? tsuji_dashpot(law->tsuji, stiffness, reduced_mass)
                                      : lanes_all(law->gamma);
-    NormalForce force = spring_and_dashpot(k, gamma, overlap, parting_speed);
-    Lanes pull = COHESIVE_PULL(law->cohesion, reduced_radius);
+    NormalForce force = spring_and_dashpot(stiffness, gamma, depth, parting_speed);
+    Lanes pull = lanes_keep(depth > 0, COHESIVE_PULL(law->cohesion, reduced_radius));
     return (Pressing){.spring = force.spring,
                       .load = force.total,
                       .pull = pull,

@@ -30,21 +30,22 @@ INLINE void load_turning(const Pass *pass, size_t i, Turning *turning, Quad *tor
     const Grains *grains = pass->grains;
     const Trial *trial = &pass->trial;
     double lead = trial->ahead > 0 ? trial->bend / trial->ahead : 0;
-    Lanes glide[4], spin[4], mass = lanes_load(grains->field[FIELD_MASS] + i);
+    Lanes glide[4], rim[4], mass = lanes_load(grains->field[FIELD_MASS] + i);
+    Lanes radius = lanes_load(grains->field[FIELD_RADIUS] + i);
     FOR_AXES (axis, 3) {
         glide[axis] = load_or_zero(grains, FIELD_VX + axis, i) +
                       lead * load_or_zero(grains, (int)trial->bent_by + axis, i);
-        spin[axis] = load_or_zero(grains, FIELD_WX + axis, i) +
-                     lead * load_or_zero(grains, (int)trial->bent_by + ANGULAR + axis, i);
+        rim[axis] = radius * (load_or_zero(grains, FIELD_WX + axis, i) +
+                              lead * load_or_zero(grains, (int)trial->bent_by + ANGULAR + axis, i));
     }
     glide[3] = lanes_keep(free_lanes(grains->field[FIELD_FIXED], mass, i), 1 / mass);
-    spin[3] = lanes_load(grains->field[FIELD_RADIUS] + i);
-    Quad glides[LANES], spins[LANES], nothing = {0};
+    rim[3] = lanes_keep(radius > 0, 1 / radius);
+    Quad glides[LANES], rims[LANES], nothing = {0};
     lanes_to_quads(glide, glides);
-    lanes_to_quads(spin, spins);
+    lanes_to_quads(rim, rims);
     FOR_LANES (lane) {
         quad_copy(&turning[lane].glide, &glides[lane]);
-        quad_copy(&turning[lane].spin, &spins[lane]);
+        quad_copy(&turning[lane].rim, &rims[lane]);
         quad_copy(&torques[lane], &nothing);
     }
 }
@@ -56,6 +57,7 @@ static void load_turnings(const Pass *pass, const Cell *cell, const Tile *tile)
         load_turning(pass, cell_grain(cell, (uint32_t)place), turning + place,
                      (Quad *)tile->torques + place);
     turning[cell_spare_place(cell)] = (Turning){0};
+    QUAD_AT(turning[cell_spare_place(cell)].rim, 3) = 1;
 }
 
 // The last component of a torque's record is the spin-up's angular acceleration.
@@ -73,6 +75,7 @@ static void finish_spins(const Pass *pass, const Cell *cell, const Quad *torques
         Lanes inverse = lanes_keep(free, 1 / inertia);
         for (int axis = pass->grains->dim == 2 ? 2 : 0; axis < 3; axis++) {
             Lanes driven = axis == 2 ? lanes_keep(free, torque[3]) : (Lanes){0};
+            torque[axis] *= radius;
             Lanes rate = torque[axis] * inverse + driven;
             if (pass->loaded)
                 rate += lanes_load(field[FIELD_LOAD_WX + axis] + i) * inverse;
@@ -110,54 +113,66 @@ INLINE int64_t carry_tag(Work *work, Pair pair, uint32_t slot, uint32_t wall_ran
     return -1;
 }
 
-INLINE void prefetch_book(const Book *book, size_t first, size_t count)
+enum { BATCH_SIZE = FULL_BATCH * LANES };
+
+INLINE void prefetch_column(const Column *column, size_t first)
 {
-    if (first + count > book->capacity)
-        return;
-    for (size_t entry = first; entry < first + count; entry += 4) {
-        __builtin_prefetch(book->tags + entry);
-        __builtin_prefetch(book->slip + entry);
-        __builtin_prefetch(book->slip + entry + 2);
-    }
+    for (size_t entry = first; entry < first + BATCH_SIZE; entry += 8)
+        FOR_AXES (axis, 3)
+            __builtin_prefetch(column->at[axis] + entry);
 }
 
-// Presses the tile's touching pairs, whose slots are counted from `first_slot`. `wall_rank` is 0
-// for pairs of grains. False without memory.
-INLINE bool press_list(Work *work, Pairs *touching, size_t first_slot, uint32_t wall_rank, int dim)
+// Presses a padded list. Unless it is the standing one, its slots are in the tile's, counted from
+// `first_slot`. `wall_rank` is 0 for pairs of grains.
+INLINE void press_list(Work *work, const Pairs *pairs, bool standing, size_t first_slot,
+                       uint32_t wall_rank, int dim)
 {
-    enum { SIZE = FULL_BATCH * LANES };
-    if (!book_reserve(work->next, work->next->count + touching->count))
-        return false;
-    pairs_pad(touching, work->cell);
     // Copies, so that stores to the tile cannot be thought to change them.
     FullContacts contacts = work->contacts;
     Book now = *work->now, next = *work->next;
-    for (size_t start = 0; start < touching->count; start += SIZE) {
-        int64_t entries[SIZE + LANES];
-        size_t size = touching->count - start < SIZE ? touching->count - start : SIZE;
-        size_t first = work->next->count;
-        prefetch_book(&now, work->read + SIZE, SIZE);
-        prefetch_book(&next, first + SIZE, SIZE);
-        for (size_t p = 0; p < size; p++)
-            entries[p] = carry_tag(work, touching->at[start + p],
-                                   (uint32_t)first_slot + work->tile->slots[start + p], wall_rank);
+    for (size_t start = 0; start < pairs->count; start += BATCH_SIZE) {
+        int64_t old[BATCH_SIZE + LANES];
+        size_t size = pairs->count - start < BATCH_SIZE ? pairs->count - start : BATCH_SIZE;
+        Entries entries = {standing ? NULL : old, standing ? start : work->next->count, &now,
+                           &next};
+        if (standing && next.slid) {
+            prefetch_column(&now.slip, start + BATCH_SIZE);
+            prefetch_column(&next.slip, start + BATCH_SIZE);
+        }
+        for (size_t p = 0; !standing && p < size; p++)
+            old[p] = carry_tag(work, pairs->at[start + p],
+                               (uint32_t)first_slot + work->tile->slots[start + p], wall_rank);
         FOR_LANES (lane)
-            entries[size + (size_t)lane] = -1;
-        press_batch(&contacts, touching->at + start, (size + LANES - 1) / LANES, entries, &now,
-                    &next, first, wall_rank != 0, dim);
+            old[size + (size_t)lane] = -1;
+        press_batch(&contacts, pairs->at + start, (size + LANES - 1) / LANES, entries,
+                    wall_rank != 0, dim);
     }
     work->contacts = contacts;
+}
+
+static void press_standing(Work *work, int dim)
+{
+    work->next->count = work->read = work->now->standing;
+    work->next->slid = work->pass->law.friction > 0;
+    work->next->rolled = resists_turning(&work->pass->law);
+    if (dim == 2)
+        press_list(work, &work->cell->near, true, 0, 0, 2);
+    else
+        press_list(work, &work->cell->near, true, 0, 0, 3);
+}
+
+// False without memory.
+static bool press_touching(Work *work, Pairs *touching, size_t first_slot, uint32_t wall_rank,
+                           int dim)
+{
+    if (!book_reserve(work->next, work->next->count + touching->count))
+        return false;
+    pairs_pad(touching, work->cell);
+    if (dim == 2)
+        press_list(work, touching, false, first_slot, wall_rank, 2);
+    else
+        press_list(work, touching, false, first_slot, wall_rank, 3);
     return true;
-}
-
-static bool press_list_2d(Work *work, Pairs *touching, size_t first_slot, uint32_t wall_rank)
-{
-    return press_list(work, touching, first_slot, wall_rank, 2);
-}
-
-static bool press_list_3d(Work *work, Pairs *touching, size_t first_slot, uint32_t wall_rank)
-{
-    return press_list(work, touching, first_slot, wall_rank, 3);
 }
 
 static Vector vector_in(const Quad *quad)
@@ -182,7 +197,8 @@ static void touch_wall(const Work *work, const Wall *wall, Pairs *touching, int 
         turning[ghost] = (Turning){0};
         FOR_AXES (axis, dim)
             QUAD_AT(motion[ghost].place, axis) = centre.at[axis];
-        QUAD_AT(motion[ghost].place, 3) = QUAD_AT(turning[ghost].spin, 3) = WALL_RADII * radius;
+        QUAD_AT(motion[ghost].place, 3) = WALL_RADII * radius;
+        QUAD_AT(turning[ghost].rim, 3) = 1 / (WALL_RADII * radius);
         work->tile->slots[touching->count] = place;
         touching->at[touching->count++] = (Pair){place, ghost};
     }
@@ -190,20 +206,15 @@ static void touch_wall(const Work *work, const Wall *wall, Pairs *touching, int 
 
 INLINE bool press_all(Work *work, int dim)
 {
-    bool (*press_touching)(Work *, Pairs *, size_t, uint32_t) =
-        dim == 2 ? press_list_2d : press_list_3d;
     const Cell *cell = work->cell;
     const Surroundings *surroundings = work->pass->surroundings;
     Pairs touching = {.at = work->tile->touching};
-    work->next->count = 0;
-    work->next->rolled = resists_turning(&work->pass->law);
-    sift(work->tile->motion, &cell->near, &touching, work->tile->slots, dim);
-    bool fed = press_touching(work, &touching, 0, 0);
+    press_standing(work, dim);
     sift(work->tile->motion, &cell->far, &touching, work->tile->slots, dim);
-    fed = fed && press_touching(work, &touching, cell->near.count, 0);
+    bool fed = press_touching(work, &touching, cell->near.count, 0, dim);
     for (uint32_t w = 0; fed && w < surroundings->wall_count; w++) {
         touch_wall(work, &surroundings->walls[w], &touching, dim);
-        fed = press_touching(work, &touching, wall_slot(cell, w, 0), WALL_RANK - w);
+        fed = press_touching(work, &touching, wall_slot(cell, w, 0), WALL_RANK - w, dim);
     }
     return fed;
 }

@@ -8,7 +8,7 @@
 // Means over the step, by which the springs of friction are stretched.
 typedef struct {
     Quad glide; // velocity, and one over the mass
-    Quad spin;  // angular velocity, and the radius
+    Quad rim;   // angular velocity times the radius, and one over the radius
 } Turning;
 
 typedef struct {
@@ -17,8 +17,8 @@ typedef struct {
     double elapsed;
     const Motion *motion;
     const Turning *turning;
-    Quad *sums, *torques;
-    double *losses; // by own place; NULL unless they are wanted
+    Quad *sums, *torques; // the torques are over the radius
+    double *losses;       // by own place; NULL unless they are wanted
     uint32_t own_places;
     bool reports;
 } FullContacts;
@@ -27,25 +27,39 @@ typedef struct {
 typedef struct {
     Rubbing rubbing;
     Lanes overlap, parting_speed, reduced_radius, reduced_mass;
-    Lanes arm[2]; // from each centre to the contact
+    Lanes arm; // from a centre to the contact, over that grain's radius
     Pressing pressing;
     LaneVector slip, roll;
-    LaneVector force, inelastic, grip, couple;
+    LaneVector force, inelastic, grip, couple; // the grip is the torque of friction, over a radius
 } Meeting;
 
-INLINE void gather_spins(const Turning *turning, const Pair pairs[LANES], Lanes first[4],
-                         Lanes second[4], Lanes glide[4])
+// The sum of the two rims, and the difference of the two glides with the sum of their lightness.
+INLINE void gather_turning(const Turning *turning, const Pair pairs[LANES], Lanes rims[4],
+                           Lanes glide[4])
 {
-    Quad firsts[LANES], seconds[LANES], glides[LANES];
+    Quad sums[LANES], glides[LANES];
     FOR_LANES (lane) {
         const Turning *a = &turning[pairs[lane].first], *b = &turning[pairs[lane].second];
-        quad_copy(&firsts[lane], &a->spin);
-        quad_copy(&seconds[lane], &b->spin);
+        quad_add(&sums[lane], &a->rim, &b->rim);
         quad_relate(&glides[lane], &a->glide, &b->glide);
     }
-    quads_to_lanes(firsts, first);
-    quads_to_lanes(seconds, second);
+    quads_to_lanes(sums, rims);
     quads_to_lanes(glides, glide);
+}
+
+// The first grain's spin less the second's.
+INLINE LaneVector gather_spin_difference(const Turning *turning, const Pair pairs[LANES])
+{
+    Quad differences[LANES];
+    Lanes components[4];
+    FOR_LANES (lane) {
+        const Quad *a = &turning[pairs[lane].first].rim, *b = &turning[pairs[lane].second].rim;
+        FOR_AXES (part, QUAD_PARTS)
+            differences[lane].part[part] =
+                a->part[part] * QUAD_AT(*a, 3) - b->part[part] * QUAD_AT(*b, 3);
+    }
+    quads_to_lanes(differences, components);
+    return lv_of(components);
 }
 
 // The arms share the distance between the centres as the radii do. They add up to it, and so the
@@ -53,19 +67,18 @@ INLINE void gather_spins(const Turning *turning, const Pair pairs[LANES], Lanes 
 INLINE void meet(const FullContacts *contacts, const Pair pairs[LANES], Meeting *meeting, int dim)
 {
     Separation separation = separate(contacts->motion, pairs, dim);
-    Lanes first[4], second[4], glide[4];
-    gather_spins(contacts->turning, pairs, first, second, glide);
+    Lanes rims[4], glide[4];
+    gather_turning(contacts->turning, pairs, rims, glide);
     Lanes distance = lanes_sqrt(separation.squared), span = lanes_max(separation.radii, distance);
-    Lanes both = 1 / (distance * span), inverse = both * span, shrink = both * distance;
+    // One division serves three inverses.
+    Lanes all = 1 / (distance * span * rims[3]), both = all * rims[3], inverse = both * span;
     LaneVector normal = lv_scale(inverse, lv_of(separation.apart));
     meeting->overlap = separation.radii - distance;
     meeting->parting_speed = parting(contacts->motion, pairs, separation.apart, dim) * inverse;
-    meeting->reduced_radius = first[3] * second[3] * shrink;
+    meeting->reduced_radius = all * distance * span;
     meeting->reduced_mass = lanes_keep(glide[3] > 0, 1 / glide[3]);
-    meeting->arm[0] = first[3] * shrink * distance;
-    meeting->arm[1] = second[3] * shrink * distance;
-    LaneVector swirl =
-        lv_sum(lv_scale(meeting->arm[0], lv_of(first)), lv_scale(meeting->arm[1], lv_of(second)));
+    meeting->arm = both * separation.squared;
+    LaneVector swirl = lv_scale(meeting->arm, lv_of(rims));
     Rubbing *rubbing = &meeting->rubbing;
     rubbing->normal = normal;
     rubbing->sliding = lv_sum(lv_across(lv_of(glide), normal), lv_cross(normal, swirl));
@@ -73,7 +86,7 @@ INLINE void meet(const FullContacts *contacts, const Pair pairs[LANES], Meeting 
         lv_scale(inverse, lv_add(lv_cross(normal, lv_of(glide)), lv_dot(swirl, normal), normal));
     if (resists_turning(&contacts->law))
         rubbing->rolling =
-            lv_scale(meeting->reduced_radius, lv_difference(lv_of(first), lv_of(second)));
+            lv_scale(meeting->reduced_radius, gather_spin_difference(contacts->turning, pairs));
 }
 
 INLINE void apply_friction(FullContacts *contacts, Lanes share, Meeting *meeting)
@@ -91,7 +104,9 @@ INLINE void apply_friction(FullContacts *contacts, Lanes share, Meeting *meeting
                      resist_turning(law, &pressing, rubbing, contacts->elapsed, &meeting->roll));
     meeting->force = lv_add(friction, pressing.load - pressing.pull, rubbing->normal);
     meeting->inelastic = lv_add(friction, pressing.load - pressing.spring, rubbing->normal);
-    meeting->grip = lv_cross(friction, rubbing->normal);
+    meeting->grip = lv_scale(meeting->arm, lv_cross(friction, rubbing->normal));
+    meeting->slip = lv_keep(meeting->overlap > 0, meeting->slip);
+    meeting->roll = lv_keep(meeting->overlap > 0, meeting->roll);
     Lanes stretch = lv_dot(meeting->slip, meeting->slip) + lv_dot(meeting->roll, meeting->roll);
     contacts->elastic += share * pressing.energy;
     contacts->gripped += share * pressing.shear_stiffness * stretch / 2;
@@ -111,39 +126,63 @@ INLINE void spread_meeting(const FullContacts *contacts, const Pair pairs[LANES]
     else
         exchange(contacts->sums, pairs,
                  (Lanes[8]){force.x, force.y, force.z, inelastic.x, inelastic.y, inelastic.z}, 3);
-    Quad on_first[LANES], on_second[LANES];
-    lv_to_quads(lv_add(meeting->couple, meeting->arm[0], meeting->grip), on_first);
-    lv_to_quads(lv_add(meeting->couple, -meeting->arm[1], meeting->grip), on_second);
+    Quad grips[LANES];
+    lv_to_quads(meeting->grip, grips);
     FOR_LANES (lane) {
         Quad *first = &contacts->torques[pairs[lane].first];
         Quad *second = &contacts->torques[pairs[lane].second];
-        quad_add(first, first, &on_first[lane]);
-        quad_subtract(second, second, &on_second[lane]);
+        quad_add(first, first, &grips[lane]);
+        quad_add(second, second, &grips[lane]);
     }
 }
 
-// `entries` are places in `values`, or negative for a new contact.
-INLINE LaneVector recall_lanes(const Padded *values, const int64_t entries[LANES])
+INLINE void spread_couple(const FullContacts *contacts, const Pair pairs[LANES], LaneVector couple)
 {
-    static const Padded nothing = {{0}};
-    Quad quads[LANES];
-    Lanes components[4];
+    Quad couples[LANES];
+    lv_to_quads(couple, couples);
     FOR_LANES (lane) {
-        const Padded *from = entries[lane] < 0 ? &nothing : values + entries[lane];
-        FOR_AXES (part, QUAD_PARTS)
-            quads[lane].part[part] = lanes_load(from->at + part * LANES);
+        uint32_t first = pairs[lane].first, second = pairs[lane].second;
+        FOR_AXES (part, QUAD_PARTS) {
+            Lanes torque = couples[lane].part[part];
+            contacts->torques[first].part[part] +=
+                torque * QUAD_AT(contacts->turning[first].rim, 3);
+            contacts->torques[second].part[part] -=
+                torque * QUAD_AT(contacts->turning[second].rim, 3);
+        }
     }
-    quads_to_lanes(quads, components);
+}
+
+// Where a batch's contacts stand in the two books.
+typedef struct {
+    const int64_t *old; // entries in `now`, negative for a new contact; NULL for standing ones
+    size_t first;       // in `next`, and for standing ones in both
+    const Book *now;
+    Book *next;
+} Entries;
+
+// For the batch's contacts from `start` on.
+INLINE LaneVector recall_lanes(const Column *column, bool written, Entries entries, size_t start)
+{
+    Lanes components[3] = {0};
+    if (!written)
+        return lv_zero();
+    FOR_AXES (axis, 3) {
+        if (!entries.old) {
+            components[axis] = lanes_load(column->at[axis] + entries.first + start);
+            continue;
+        }
+        const int64_t *old = entries.old + start;
+        FOR_LANES (lane)
+            components[axis][lane] = old[lane] < 0 ? 0 : column->at[axis][old[lane]];
+    }
     return lv_of(components);
 }
 
-INLINE void record_lanes(LaneVector vector, Padded values[LANES])
+INLINE void record_lanes(LaneVector vector, const Column *column, size_t entry)
 {
-    Quad quads[LANES];
-    lv_to_quads(vector, quads);
-    FOR_LANES (lane)
-        FOR_AXES (part, QUAD_PARTS)
-            lanes_store(values[lane].at + part * LANES, quads[lane].part[part]);
+    lanes_store(column->at[0] + entry, vector.x);
+    lanes_store(column->at[1] + entry, vector.y);
+    lanes_store(column->at[2] + entry, vector.z);
 }
 
 // The power that a contact takes from the motion, less what goes into its springs. Those of
@@ -180,42 +219,43 @@ INLINE void note_losses(const FullContacts *contacts, const Pair pairs[LANES], L
 
 enum { FULL_BATCH = 8 };
 
-// Takes up to FULL_BATCH vectors of pairs, with their old entries in `now`, and writes their new
-// ones from `first` on. `whole` counts each contact's energy in full, as a wall's must be.
-INLINE void press_batch(FullContacts *contacts, const Pair *pairs, size_t vectors,
-                        const int64_t *entries, const Book *now, Book *next, size_t first,
+// Takes up to FULL_BATCH vectors of pairs. `whole` counts each contact's energy in full, as a
+// wall's must be.
+INLINE void press_batch(FullContacts *contacts, const Pair *pairs, size_t vectors, Entries entries,
                         bool whole, int dim)
 {
     Meeting meetings[FULL_BATCH];
-    bool slides = contacts->law.friction > 0, rolls = resists_turning(&contacts->law);
-    for (size_t v = 0; v < vectors; v++) {
+    const Book *now = entries.now, *next = entries.next;
+    bool slid = next->slid && now->slid, rolled = next->rolled && now->rolled;
+    for (size_t v = 0; v < vectors; v++)
         meet(contacts, pairs + v * LANES, &meetings[v], dim);
-        meetings[v].slip = slides ? recall_lanes(now->slip, entries + v * LANES) : lv_zero();
-        meetings[v].roll =
-            rolls && now->rolled ? recall_lanes(now->roll, entries + v * LANES) : lv_zero();
-    }
     for (Meeting *meeting = meetings; meeting < meetings + vectors; meeting++)
         meeting->pressing = press_normal(&contacts->law, meeting->overlap, meeting->parting_speed,
                                          meeting->reduced_radius, meeting->reduced_mass);
-    for (size_t v = 0; v < vectors; v++)
+    for (size_t v = 0; v < vectors; v++) {
+        meetings[v].slip = recall_lanes(&now->slip, slid, entries, v * LANES);
+        meetings[v].roll = recall_lanes(&now->roll, rolled, entries, v * LANES);
         apply_friction(
             contacts, whole ? lanes_all(1) : energy_shares(pairs + v * LANES, contacts->own_places),
             &meetings[v]);
+    }
     for (size_t v = 0; v < vectors; v++) {
         spread_meeting(contacts, pairs + v * LANES, &meetings[v], dim);
-        record_lanes(meetings[v].slip, next->slip + first + v * LANES);
-        if (rolls)
-            record_lanes(meetings[v].roll, next->roll + first + v * LANES);
+        if (next->slid)
+            record_lanes(meetings[v].slip, &next->slip, entries.first + v * LANES);
+        if (next->rolled) {
+            spread_couple(contacts, pairs + v * LANES, meetings[v].couple);
+            record_lanes(meetings[v].roll, &next->roll, entries.first + v * LANES);
+        }
         if (contacts->reports)
-            record_lanes(meetings[v].force, next->force + first + v * LANES);
+            record_lanes(meetings[v].force, &next->force, entries.first + v * LANES);
     }
-    for (size_t v = 0; contacts->losses && v < vectors; v++) {
-        LaneVector slipped = slides ? recall_lanes(now->slip, entries + v * LANES) : lv_zero();
-        LaneVector rolled =
-            rolls && now->rolled ? recall_lanes(now->roll, entries + v * LANES) : lv_zero();
+    for (size_t v = 0; contacts->losses && v < vectors; v++)
         note_losses(contacts, pairs + v * LANES,
-                    power_lost(contacts, &meetings[v], slipped, rolled), whole);
-    }
+                    power_lost(contacts, &meetings[v],
+                               recall_lanes(&now->slip, slid, entries, v * LANES),
+                               recall_lanes(&now->roll, rolled, entries, v * LANES)),
+                    whole);
 }
 
 #endif

@@ -7,25 +7,27 @@
 
 bool book_reserve(Book *book, size_t count)
 {
-    size_t needed = count + PAIR_SLACK, room[4];
-    if (needed <= book->capacity)
+    size_t needed = count + PAIR_SLACK, room = book->capacity;
+    if (needed <= room)
         return true;
-    for (size_t i = 0; i < COUNT_OF(room); i++)
-        room[i] = book->capacity;
-    if (!RESERVE(book->tags, room[0], needed) || !RESERVE(book->slip, room[1], needed) ||
-        !RESERVE(book->roll, room[2], needed) || !RESERVE(book->force, room[3], needed))
-        return false;
-    book->capacity = room[0];
-    return true;
+    Column *columns[] = {&book->slip, &book->roll, &book->force};
+    for (size_t part = 0; part < 3 * COUNT_OF(columns); part++) {
+        room = book->capacity;
+        if (!RESERVE(columns[part / 3]->at[part % 3], room, needed))
+            return false;
+    }
+    return RESERVE(book->tags, book->capacity, needed);
 }
 
 static void free_books(Book *books, size_t count)
 {
     for (size_t b = 0; books && b < count; b++) {
         free(books[b].tags);
-        free(books[b].slip);
-        free(books[b].roll);
-        free(books[b].force);
+        for (int axis = 0; axis < 3; axis++) {
+            free(books[b].slip.at[axis]);
+            free(books[b].roll.at[axis]);
+            free(books[b].force.at[axis]);
+        }
     }
     free(books);
 }
@@ -52,10 +54,13 @@ Status history_export(const History *history, Memories *memories, Error *error)
         return NO_MEMORY(error);
     for (size_t b = 0; b < history->count; b++) {
         const Book *book = &history->now[b];
-        for (size_t e = 0; e < book->count; e++)
-            memories->at[memories->count++] =
-                (Memory){book->tags[e].first, book->tags[e].second, unpadded(&book->slip[e]),
-                         book->rolled ? unpadded(&book->roll[e]) : (Vector){{0}}};
+        for (size_t e = 0; e < book->count; e++) {
+            Memory memory = {book->tags[e].first, book->tags[e].second,
+                             book->slid ? column_get(&book->slip, e) : (Vector){{0}},
+                             book->rolled ? column_get(&book->roll, e) : (Vector){{0}}};
+            if (vector_dot(memory.slip, memory.slip) + vector_dot(memory.roll, memory.roll) != 0)
+                memories->at[memories->count++] = memory;
+        }
     }
     return RUBBLE_OK;
 }
@@ -64,11 +69,12 @@ static bool book_add(Book *book, Tag tag, const Memory *memory, double sign)
 {
     if (!book_reserve(book, book->count + 1))
         return false;
-    const double *slip = memory->slip.at, *roll = memory->roll.at;
-    book->tags[book->count] = tag;
-    book->slip[book->count] = (Padded){{sign * slip[0], sign * slip[1], sign * slip[2]}};
-    book->roll[book->count++] = (Padded){{sign * roll[0], sign * roll[1], sign * roll[2]}};
-    book->rolled = true;
+    for (int axis = 0; axis < 3; axis++) {
+        book->slip.at[axis][book->count] = sign * memory->slip.at[axis];
+        book->roll.at[axis][book->count] = sign * memory->roll.at[axis];
+    }
+    book->tags[book->count++] = tag;
+    book->slid = book->rolled = true;
     return true;
 }
 
@@ -105,7 +111,7 @@ typedef struct {
     const Cells *cells;
     const Grains *grains;
     size_t walls;
-    Book *books;
+    History fresh;
     atomic_bool starved;
 } Filing;
 
@@ -157,7 +163,19 @@ static bool file_entry(const Filing *filing, Book *book, Tag tag)
     if (memory)
         return book_add(book, tag, memory, 1);
     memory = tag.second < filing->grains->count ? recall(filing, tag.second, tag.first) : NULL;
-    return !memory || book_add(book, tag, memory, -1);
+    if (memory)
+        return book_add(book, tag, memory, -1);
+    return tag.slot >= book->standing || book_add(book, tag, &(Memory){0}, 1);
+}
+
+// The standing entries' tags are written here once, for both books.
+static bool open_next_book(const Book *now, Book *next)
+{
+    if (!book_reserve(next, now->count))
+        return false;
+    next->standing = now->standing;
+    memcpy(next->tags, now->tags, now->standing * sizeof(Tag));
+    return true;
 }
 
 static void file_cell(void *context, size_t index, int worker)
@@ -167,8 +185,8 @@ static void file_cell(void *context, size_t index, int worker)
     const Cell *cell = &filing->cells->at[index];
     const double *rank = filing->grains->field[FIELD_RANK];
     size_t first = cell->first_block * GRAIN_BLOCK, own = cell->blocks * GRAIN_BLOCK;
-    Book book = {0};
-    bool fed = true;
+    Book book = {.standing = cell->near.count};
+    bool fed = book_reserve(&book, book.standing);
     for (uint32_t slot = 0; fed && slot < wall_slot(cell, 0, 0); slot++) {
         Pair pair = slot_pair(cell, slot);
         fed = file_entry(filing, &book,
@@ -180,8 +198,8 @@ static void file_cell(void *context, size_t index, int worker)
             fed = file_entry(filing, &book,
                              (Tag){(uint32_t)rank[first + place], WALL_RANK - wall,
                                    (uint32_t)wall_slot(cell, wall, place)});
-    filing->books[index] = book;
-    if (!fed)
+    filing->fresh.now[index] = book;
+    if (!fed || !open_next_book(&book, &filing->fresh.next[index]))
         atomic_store(&filing->starved, true);
 }
 
@@ -190,17 +208,16 @@ Status history_file(History *history, const Cells *cells, const Grains *grains, 
 {
     Filing filing = {.cells = cells, .grains = grains, .walls = walls};
     TRY(history_export(history, &filing.memories, error));
-    History fresh = blank_history(cells->count);
-    filing.books = fresh.now;
+    filing.fresh = blank_history(cells->count);
     filing.start = ALLOCATE(uint32_t, grains->count + 2);
     filing.order = ALLOCATE(uint32_t, filing.memories.count);
-    bool whole = fresh.now && fresh.next && filing.start && filing.order;
-    if (whole && filing.memories.count > 0) {
+    bool whole = filing.fresh.now && filing.fresh.next && filing.start && filing.order;
+    if (whole) {
         index_memories(&filing);
         parallel_for(pool, cells->count, file_cell, &filing);
     }
     free(filing.memories.at);
     free(filing.start);
     free(filing.order);
-    return replace_history(history, &fresh, whole && !atomic_load(&filing.starved), error);
+    return replace_history(history, &filing.fresh, whole && !atomic_load(&filing.starved), error);
 }

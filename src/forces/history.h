@@ -1,5 +1,5 @@
 // What contacts remember from step to step: the stretch of their friction springs. Each cell has a
-// book of its touching pairs, which an evaluation reads, and a second that it writes. Entries carry
+// book of its contacts, which an evaluation reads, and a second that it writes. Entries carry
 // their grains' ranks, so they can be filed again under any new lists.
 #ifndef FORCES_HISTORY_H
 #define FORCES_HISTORY_H
@@ -14,22 +14,24 @@ typedef struct {
     uint32_t first, second, slot;
 } Tag;
 
-// A vector, padded so that it loads as one record. It changes sign with the order of the grains.
+// One vector for each entry. It changes sign with the order of the grains.
 typedef struct {
-    double at[4];
-} Padded;
+    double *at[3];
+} Column;
 
-static inline Vector unpadded(const Padded *padded)
+static inline Vector column_get(const Column *column, size_t entry)
 {
-    return (Vector){{padded->at[0], padded->at[1], padded->at[2]}};
+    return (Vector){{column->at[0][entry], column->at[1][entry], column->at[2][entry]}};
 }
 
-// In order of slots. There is room for PAIR_SLACK entries after the last.
+// In order of slots. Each near pair has a standing entry, 0 while it is apart, so that most
+// contacts are read and written in whole vectors with no search. The other slots have one only
+// while they touch. There is room for PAIR_SLACK entries after the last.
 typedef struct {
     Tag *tags;
-    Padded *slip, *roll, *force; // the force only after a report
-    size_t count, capacity;
-    bool rolled; // whether `roll` was written; if not, it is all 0
+    Column slip, roll, force; // the force only after a report
+    size_t standing, count, capacity;
+    bool slid, rolled; // whether `slip` and `roll` were written; if not, they are all 0
 } Book;
 
 typedef struct {

@@ -9,20 +9,20 @@ typedef struct {
     Lanes spring, total;
 } NormalForce;
 
-// Zero where grains do not overlap. The clamp keeps the dashpot from gluing grains that are
-// parting.
-INLINE NormalForce spring_and_dashpot(Lanes k, Lanes gamma, Lanes overlap, Lanes parting_speed)
+// `depth` is the overlap, or 0 where there is none, and `stiffness` is k sqrt(depth). The clamp
+// keeps the dashpot from gluing grains that are parting.
+INLINE NormalForce spring_and_dashpot(Lanes stiffness, Lanes gamma, Lanes depth,
+                                      Lanes parting_speed)
 {
-    Lanes zero = {0};
-    Lanes depth = lanes_max(overlap, zero);
-    Lanes spring = k * depth * lanes_sqrt(depth);
+    Lanes zero = {0}, spring = stiffness * depth;
     return (NormalForce){spring,
                          lanes_keep(depth > zero, lanes_max(zero, spring - gamma * parting_speed))};
 }
 
 INLINE NormalForce kelvin_voigt(double k, double gamma, Lanes overlap, Lanes parting_speed)
 {
-    return spring_and_dashpot(lanes_all(k), lanes_all(gamma), overlap, parting_speed);
+    Lanes depth = lanes_max(overlap, (Lanes){0});
+    return spring_and_dashpot(k * lanes_sqrt(depth), lanes_all(gamma), depth, parting_speed);
 }
 
 // The energy in a Hertz spring is this times its force times its overlap.
