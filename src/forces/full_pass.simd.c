@@ -50,12 +50,30 @@ INLINE void load_turning(const Pass *pass, size_t i, Turning *turning, Quad *tor
     }
 }
 
+INLINE void prefetch_spins(const Grains *grains, int first, size_t i)
+{
+    for (int axis = grains->dim == 2 ? 2 : 0; axis < 3; axis++)
+        __builtin_prefetch(grains->field[first + axis] + i);
+}
+
+INLINE void prefetch_turning(const Pass *pass, size_t i)
+{
+    __builtin_prefetch(pass->grains->field[FIELD_MASS] + i);
+    prefetch_spins(pass->grains, FIELD_WX, i);
+    prefetch_spins(pass->grains, (int)pass->trial.bent_by + ANGULAR, i);
+}
+
 static void load_turnings(const Pass *pass, const Cell *cell, const Tile *tile)
 {
     Turning *turning = tile->turning;
-    for (size_t place = 0; place < cell_spare_place(cell); place += LANES)
-        load_turning(pass, cell_grain(cell, (uint32_t)place), turning + place,
-                     (Quad *)tile->torques + place);
+    size_t blocks = cell->blocks + cell->halo_count;
+    for (size_t block = 0, place = 0; block < blocks; block++) {
+        if (block + LOOKAHEAD < blocks)
+            prefetch_turning(pass, cell_block(cell, block + LOOKAHEAD) * GRAIN_BLOCK);
+        for (size_t n = 0; n < GRAIN_BLOCK; n += LANES, place += LANES)
+            load_turning(pass, cell_block(cell, block) * GRAIN_BLOCK + n, turning + place,
+                         (Quad *)tile->torques + place);
+    }
     turning[cell_spare_place(cell)] = (Turning){0};
     QUAD_AT(turning[cell_spare_place(cell)].rim, 3) = 1;
 }
@@ -70,6 +88,10 @@ static void finish_spins(const Pass *pass, const Cell *cell, const Quad *torques
     for (size_t n = 0, i = first; n < count; n += LANES, i += LANES) {
         Lanes torque[4], radius = lanes_load(field[FIELD_RADIUS] + i);
         quads_to_lanes(torques + n, torque);
+        if (n % GRAIN_BLOCK == 0) {
+            prefetch_spins(pass->grains, FIELD_NEXT_WX, i + LOOKAHEAD * GRAIN_BLOCK);
+            prefetch_spins(pass->grains, FIELD_NEXT_AWX, i + LOOKAHEAD * GRAIN_BLOCK);
+        }
         Lanes inertia = SPHERE_INERTIA * lanes_load(field[FIELD_MASS] + i) * radius * radius;
         LaneMask free = free_lanes(field[FIELD_FIXED], inertia, i);
         Lanes inverse = lanes_keep(free, 1 / inertia);

@@ -25,7 +25,10 @@ typedef struct {
 
 // One vector of contacts on its way through the loops of a batch.
 typedef struct {
+    Touch touch;
+    Lanes rims[4], glide[4];
     Rubbing rubbing;
+    Lanes inverse; // of the distance
     Lanes overlap, parting_speed, reduced_radius, reduced_mass;
     Lanes arm; // from a centre to the contact, over that grain's radius
     Pressing pressing;
@@ -62,31 +65,44 @@ INLINE LaneVector gather_spin_difference(const Turning *turning, const Pair pair
     return lv_of(components);
 }
 
+INLINE void gather_meeting(const FullContacts *contacts, const Pair pairs[LANES], Meeting *meeting,
+                           int dim)
+{
+    measure_touch(contacts->motion, pairs, &meeting->touch, dim);
+    gather_turning(contacts->turning, pairs, meeting->rims, meeting->glide);
+    if (resists_turning(&contacts->law))
+        meeting->rubbing.rolling = gather_spin_difference(contacts->turning, pairs);
+}
+
 // The arms share the distance between the centres as the radii do. They add up to it, and so the
 // torques keep the angular momentum exactly.
-INLINE void meet(const FullContacts *contacts, const Pair pairs[LANES], Meeting *meeting, int dim)
+INLINE void size_meeting(Meeting *meeting)
 {
-    Separation separation = separate(contacts->motion, pairs, dim);
-    Lanes rims[4], glide[4];
-    gather_turning(contacts->turning, pairs, rims, glide);
-    Lanes distance = lanes_sqrt(separation.squared), span = lanes_max(separation.radii, distance);
+    const Touch *touch = &meeting->touch;
+    Lanes distance = touch->distance, span = lanes_max(touch->radii, distance);
     // One division serves three inverses.
-    Lanes all = 1 / (distance * span * rims[3]), both = all * rims[3], inverse = both * span;
-    LaneVector normal = lv_scale(inverse, lv_of(separation.apart));
-    meeting->overlap = separation.radii - distance;
-    meeting->parting_speed = parting(contacts->motion, pairs, separation.apart, dim) * inverse;
+    Lanes all = 1 / (distance * span * meeting->rims[3]), both = all * meeting->rims[3];
+    meeting->inverse = both * span;
+    meeting->overlap = touch->radii - distance;
+    meeting->parting_speed = touch->parting * meeting->inverse;
     meeting->reduced_radius = all * distance * span;
-    meeting->reduced_mass = lanes_keep(glide[3] > 0, 1 / glide[3]);
-    meeting->arm = both * separation.squared;
-    LaneVector swirl = lv_scale(meeting->arm, lv_of(rims));
+    meeting->reduced_mass = lanes_keep(meeting->glide[3] > 0, 1 / meeting->glide[3]);
+    meeting->arm = both * distance * distance;
+}
+
+INLINE void find_rubbing(const ContactLaw *law, Meeting *meeting, int dim)
+{
+    const Lanes *apart = meeting->touch.apart;
+    LaneVector normal = lv_scale(
+        meeting->inverse, (LaneVector){apart[0], apart[1], dim == 3 ? apart[2] : (Lanes){0}});
+    LaneVector glide = lv_of(meeting->glide), swirl = lv_scale(meeting->arm, lv_of(meeting->rims));
     Rubbing *rubbing = &meeting->rubbing;
     rubbing->normal = normal;
-    rubbing->sliding = lv_sum(lv_across(lv_of(glide), normal), lv_cross(normal, swirl));
+    rubbing->sliding = lv_sum(lv_across(glide, normal), lv_cross(normal, swirl));
     rubbing->frame =
-        lv_scale(inverse, lv_add(lv_cross(normal, lv_of(glide)), lv_dot(swirl, normal), normal));
-    if (resists_turning(&contacts->law))
-        rubbing->rolling =
-            lv_scale(meeting->reduced_radius, gather_spin_difference(contacts->turning, pairs));
+        lv_scale(meeting->inverse, lv_add(lv_cross(normal, glide), lv_dot(swirl, normal), normal));
+    if (resists_turning(law))
+        rubbing->rolling = lv_scale(meeting->reduced_radius, rubbing->rolling);
 }
 
 INLINE void apply_friction(FullContacts *contacts, Lanes share, Meeting *meeting)
@@ -228,10 +244,14 @@ INLINE void press_batch(FullContacts *contacts, const Pair *pairs, size_t vector
     const Book *now = entries.now, *next = entries.next;
     bool slid = next->slid && now->slid, rolled = next->rolled && now->rolled;
     for (size_t v = 0; v < vectors; v++)
-        meet(contacts, pairs + v * LANES, &meetings[v], dim);
-    for (Meeting *meeting = meetings; meeting < meetings + vectors; meeting++)
+        gather_meeting(contacts, pairs + v * LANES, &meetings[v], dim);
+    for (size_t v = 0; v < vectors; v++)
+        size_meeting(&meetings[v]);
+    for (Meeting *meeting = meetings; meeting < meetings + vectors; meeting++) {
         meeting->pressing = press_normal(&contacts->law, meeting->overlap, meeting->parting_speed,
                                          meeting->reduced_radius, meeting->reduced_mass);
+        find_rubbing(&contacts->law, meeting, dim);
+    }
     for (size_t v = 0; v < vectors; v++) {
         meetings[v].slip = recall_lanes(&now->slip, slid, entries, v * LANES);
         meetings[v].roll = recall_lanes(&now->roll, rolled, entries, v * LANES);
