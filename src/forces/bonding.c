@@ -17,7 +17,8 @@ static void free_caches(Bonding *bonding)
 {
     bond_index_free(&bonding->index);
     free(bonding->nodes);
-    free(bonding->loads);
+    free(bonding->forces);
+    free(bonding->torques);
     free(bonding->overloaded);
     free(bonding->tallies);
     *bonding = (Bonding){.bonds = bonding->bonds};
@@ -45,13 +46,15 @@ Status bonding_prepare(Bonding *bonding, Grains *grains, Error *error)
         bonding->of_type[bonding->bonds.at[b].type]++;
     TRY(bond_index_build(&bonding->bonds, &bonding->index, error));
     bonding->nodes = ALLOCATE(Node, bonding->index.rows);
-    bonding->loads = ALLOCATE(BondLoad, count);
+    bonding->forces = ALLOCATE(Vector, count);
     bonding->overloaded = ALLOCATE(bool, count);
     bonding->tallies = ALLOCATE(BondTally, range_tasks(count, BONDS_A_TASK));
-    if (!bonding->nodes || !bonding->loads || !bonding->overloaded || !bonding->tallies)
+    if (!bonding->nodes || !bonding->forces || !bonding->overloaded || !bonding->tallies)
         return NO_MEMORY(error);
     if (bonding->of_type[BOND_BEAM] == 0)
         return RUBBLE_OK;
+    if (!(bonding->torques = ALLOCATE(Vector, 2 * count)))
+        return NO_MEMORY(error);
     TRY(add_attitude(grains, FIELD_ATTITUDE_X, error));
     return add_attitude(grains, FIELD_NEXT_ATTITUDE_X, error);
 }
@@ -87,6 +90,13 @@ static void place_nodes(void *context, Slice slice)
     }
 }
 
+static void keep_load(const Bonding *bonding, size_t b, const BondLoad *load)
+{
+    bonding->forces[b] = load->force;
+    for (size_t end = 0; end < 2 && bonding->torques; end++)
+        bonding->torques[2 * b + end] = load->torque[end];
+}
+
 static void load_bonds(void *context, Slice slice)
 {
     const Loading *loading = context;
@@ -98,7 +108,7 @@ static void load_bonds(void *context, Slice slice)
             continue;
         BondResponse response = bond_respond(bond, &bonding->nodes[bond->first],
                                              &bonding->nodes[bond->second], loading->grains->dim);
-        bonding->loads[b] = response.load;
+        keep_load(bonding, b, &response.load);
         bonding->overloaded[b] = response.usage > 1;
         bond->tension = response.tension;
         tally.energy += response.energy;
@@ -119,9 +129,9 @@ static void gather_loads(void *context, Slice slice)
         Vector torque = grains_get_axial(grains, FIELD_LOAD_WX, i);
         for (size_t e = 0, count = bond_ends_at(index, row); e < count; e++) {
             uint32_t end = index->ends[index->first[row] + e];
-            const BondLoad *load = &loading->bonding->loads[end / 2];
-            force = vector_add(force, 1 - 2 * (double)(end % 2), load->force);
-            torque = vector_add(torque, 1, load->torque[end % 2]);
+            force = vector_add(force, 1 - 2 * (double)(end % 2), loading->bonding->forces[end / 2]);
+            if (loading->beams)
+                torque = vector_add(torque, 1, loading->bonding->torques[end]);
         }
         grains_put(grains, FIELD_LOAD_X, i, force);
         grains_put_axial(grains, FIELD_LOAD_WX, i, torque);
@@ -168,7 +178,7 @@ size_t bonding_break(Bonding *bonding)
             continue;
         bond->broken = true;
         bond->tension = 0;
-        bonding->loads[b] = (BondLoad){0};
+        keep_load(bonding, b, &(BondLoad){0});
         broken++;
     }
     return broken;

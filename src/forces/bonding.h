@@ -17,8 +17,9 @@ typedef struct {
     Bonds bonds;
     BondIndex index;
     size_t of_type[BOND_TYPES];
-    Node *nodes; // by row
-    BondLoad *loads;
+    Node *nodes;      // by row
+    Vector *forces;   // of each bond on its first grain
+    Vector *torques;  // by end; NULL without beams
     bool *overloaded; // springs and beams, at the last evaluation
     BondTally *tallies;
     size_t overloads;
