@@ -8,8 +8,8 @@ static const Colour plasma[STOPS] = {0x4c02a1ffU, 0x8f0da4ffU, 0xc5407effU,
                                      0xea7457ffU, 0xfdb130ffU, 0xf0f921ffU};
 static const Colour viridis[STOPS] = {0x463480ffU, 0x34618dffU, 0x23898effU,
                                       0x2eb37cffU, 0x8ed645ffU, 0xfde725ffU};
-static const Colour inferno[STOPS] = {0x420a68ffU, 0x85216bffU, 0xc43c4effU,
-                                      0xf1731dffU, 0xfbb61affU, 0xfcffa4ffU};
+static const Colour inferno[STOPS] = {0x6a176effU, 0xa32c61ffU, 0xd74b3fffU,
+                                      0xf78212ffU, 0xfac228ffU, 0xfcffa4ffU};
 // Blue against orange, which every common kind of colour blindness keeps apart.
 static const Colour loads[BOND_STOPS] = {0x8fe0ffffU, 0x2f8be6ffU, 0x827e7affU, 0xe8701cffU,
                                          0xffb84affU};

@@ -3,7 +3,7 @@
 static const double TRAIL_SECONDS = 1.2; // of playback, for a crowd; a few bodies get longer ones
 static const double RANGE_SECONDS = 0.6;
 // A structure that sways passes through rest, and its colours must not flare up there.
-static const double BOND_RANGE_SECONDS = 8;
+static const double BOND_RANGE_SECONDS = 4;
 
 // Returns whether it has further to go.
 static bool ease(double *value, double target, double seconds, double time_scale)
