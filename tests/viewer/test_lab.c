@@ -114,6 +114,16 @@ static void a_plain_scene_shows_nothing_of_bonds_ground_or_heat(void **state)
     fixture_destroy(fixture);
 }
 
+static void a_slider_moves_to_a_value_beyond_its_ends(void **state)
+{
+    (void)state;
+    Fixture *fixture = fixture_create(20, 2);
+    fixture_send(fixture, COMMAND_SET, "heat.conductivity", "1e25", 0);
+    const Knob *knob = knob_named(&fixture->lab.frame->status.knobs, "heat.conductivity");
+    assert_near(knob_value_at(knob, 0.5) / 1e25, 1, 1e-9);
+    fixture_destroy(fixture);
+}
+
 static void each_group_restarts_with_its_own_count(void **state)
 {
     (void)state;
@@ -189,6 +199,7 @@ int main(void)
         cmocka_unit_test(no_text_is_cut_or_overlapped_from_800x600_to_4k),
         cmocka_unit_test(every_live_parameter_has_a_row),
         cmocka_unit_test(a_plain_scene_shows_nothing_of_bonds_ground_or_heat),
+        cmocka_unit_test(a_slider_moves_to_a_value_beyond_its_ends),
         cmocka_unit_test(each_group_restarts_with_its_own_count),
         cmocka_unit_test(a_button_acts_only_if_let_go_on_it),
         cmocka_unit_test(a_dense_display_gets_as_many_points),

@@ -192,7 +192,9 @@ void overlay_draw(Canvas *canvas, const Frame *frame, const View *view, const St
     if (view_on(view, VIEW_GROUND) && frame->status.ground.count &&
         inside.h > 2 * SEISMOGRAM_HEIGHT) {
         Box plot = cut_bottom(&inside, SEISMOGRAM_HEIGHT);
-        plot.w = clampf(0.3f * plot.w, OVERLAY_WIDTH, 2 * OVERLAY_WIDTH);
+        // One cycle of a steady shaking needs little room.
+        plot.w = clampf(frame->status.ground.repeats ? 0 : 0.3f * plot.w, OVERLAY_WIDTH,
+                        2 * OVERLAY_WIDTH);
         seismogram_draw(canvas, &frame->status, plot);
         cut_bottom(&inside, PADDING);
     }

@@ -101,8 +101,12 @@ void knobs_list(Knobs *knobs, rubble_sim *sim)
 
 void knobs_refresh(Knobs *knobs, rubble_sim *sim)
 {
-    for (size_t index = 0; index < knobs->count; index++)
-        refresh(&knobs->rows[index], sim);
+    for (Knob *knob = knobs->rows; knob < knobs->rows + knobs->count; knob++) {
+        refresh(knob, sim);
+        // A typed or timed value can lie far past an end, and a touch would then undo it.
+        if (knob->value != 0 && (knob->value < knob->low || knob->value > knob->high))
+            range_slider(knob, sim);
+    }
 }
 
 const Knob *knob_named(const Knobs *knobs, const char *key)

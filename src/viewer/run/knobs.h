@@ -23,7 +23,8 @@ typedef struct {
     size_t count;
 } Knobs;
 
-// Sliders are ranged round the values that the run starts with.
+// Sliders are ranged round the values that the run starts with, and again when one leaves its
+// range.
 void knobs_list(Knobs *knobs, rubble_sim *sim);
 void knobs_refresh(Knobs *knobs, rubble_sim *sim);
 // NULL if the key is not live.
