@@ -37,6 +37,9 @@ void signals_catch(void)
 {
     deferring = false;
     handle_with(on_signal);
+    // A forked process starts out deferring, and may have had one already.
+    if (caught)
+        on_signal(caught);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -126,8 +126,7 @@ void summary_print_json(const Summary *summary)
 
 static bool is_on(rubble_sim *sim, const char *key)
 {
-    const char *value = rubble_get(sim, key);
-    return value && strcmp(value, "off") != 0;
+    return strcmp(rubble_get(sim, key), "off") != 0;
 }
 
 // Whether a measure is of a part of the engine that this run does not use.

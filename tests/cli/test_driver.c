@@ -11,7 +11,8 @@ static Options logged(const char *log, const char *trajectory)
 {
     return (Options){
         .steps = -1,
-        .series = {[SERIES_LOG] = {log, "0.01"}, [SERIES_TRAJECTORY] = {trajectory, "0.01"}}};
+        .series = {
+            [SERIES_LOG] = {log, "0.01", NULL}, [SERIES_TRAJECTORY] = {trajectory, "0.01", NULL}}};
 }
 
 static void assert_logged_steps(const char *path, size_t rows, const double *steps)

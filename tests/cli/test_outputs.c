@@ -151,6 +151,7 @@ static void the_text_summary_has_units_and_no_measures_of_what_a_run_lacks(void 
     assert_contains(
         succeed("run " PAIR " --steps 0 --set bonds.a.type=rigid --set bonds.a.pairs=0-1").out,
         "\nbroken_bonds ");
+    assert_contains(succeed("run " PAIR " --steps 0 --set heat.flux=contact").out, " 200 K\n");
 }
 
 int main(void)
