@@ -18,9 +18,9 @@ static const float FARTHEST = 1e18F;
 
 INLINE void load_columns(const float *const rows[FLOATS], int first, Floats columns[4])
 {
-    Quad quads[FLOATS];
+    FloatQuad quads[FLOATS];
     FOR_RANGE (lane, 0, FLOATS - 1)
-        quads[lane] = quad_load(rows[lane] + first);
+        quads[lane] = float_quad_load(rows[lane] + first);
     floats_from_rows(quads, columns);
 }
 
@@ -38,17 +38,17 @@ INLINE void load_rows(const float *table, int row, const uint32_t cells[FLOATS],
 INLINE void store_rows(float *table, int row, const uint32_t cells[FLOATS], const Floats *columns)
 {
     for (int first = 0; first < row; first += 4) {
-        Quad rows[FLOATS];
+        FloatQuad rows[FLOATS];
         floats_to_rows(columns + first, rows);
         FOR_RANGE (lane, 0, FLOATS - 1)
-            quad_store(table + (size_t)cells[lane] * (size_t)row + first, rows[lane]);
+            float_quad_store(table + (size_t)cells[lane] * (size_t)row + first, rows[lane]);
     }
 }
 
 INLINE void store_sums(float *row, int length, const Floats *columns)
 {
     for (int first = 0; first < length; first += 4)
-        quad_store(row + first, floats_sums(columns + first));
+        float_quad_store(row + first, floats_sums(columns + first));
 }
 
 // Each degree n comes times ratio^n.
@@ -80,7 +80,7 @@ INLINE void load_moments(int dim, int order, const Job *job, const uint32_t cell
 // Each lane's offset from its parent and then its radius, in the parent's radii.
 INLINE void place_in_parents(const Tree *tree, const uint32_t cells[FLOATS], Floats place[4])
 {
-    Quad rows[FLOATS];
+    FloatQuad rows[FLOATS];
     for (int lane = 0; lane < FLOATS; lane++) {
         const Cell *parent = &tree->cells[tree->links[cells[lane]].parent];
         rows[lane] = cell_from(&tree->cells[cells[lane]], parent, 1 / parent->radius);
@@ -168,7 +168,7 @@ enum { AGENDA = 16 };
 INLINE void arrange(int dim, const Job *job, double scale, uint32_t count, Meeting *meeting)
 {
     const Cell *cells = job->tree->cells, *target = &cells[meeting->target];
-    Quad rows[FLOATS];
+    FloatQuad rows[FLOATS];
     Floats place[4], squared = {0}, cap = floats_all(FARTHEST);
     FOR_RANGE (lane, 0, FLOATS - 1) {
         size_t source = meeting->sources[lane];
@@ -210,9 +210,10 @@ INLINE void meet(int dim, int order, const Job *job, const Meeting *meeting, Flo
 INLINE double far_binding(int dim, int order, const float *moments, const float *local,
                           double radius)
 {
-    Quad sums = {0};
+    FloatQuad sums = {0};
     FOR_RANGE (quad, 0, MOMENT_ROW(dim, order) / 4 - 1) {
-        Quad products = quad_load(moments + 4 * quad) * quad_load(local + dim + 4 * quad);
+        FloatQuad products =
+            float_quad_load(moments + 4 * quad) * float_quad_load(local + dim + 4 * quad);
         products[0] = quad == 0 ? 0 : products[0];
         sums += products;
     }

@@ -31,7 +31,7 @@ enum { FLOATS = 2 * LANES };
 
 typedef float Floats __attribute__((vector_size(FLOATS * sizeof(float))));
 typedef int32_t FloatMask __attribute__((vector_size(sizeof(Floats))));
-typedef float Quad __attribute__((vector_size(4 * sizeof(float))));
+typedef float FloatQuad __attribute__((vector_size(4 * sizeof(float))));
 
 // Has the compiler forget what an array holds, so that arithmetic takes its operands straight from
 // there. Otherwise it tries to keep a whole series in registers, and spends its time on spills.
@@ -71,14 +71,14 @@ INLINE Floats floats_load(const float *values)
     return floats;
 }
 
-INLINE Quad quad_load(const float *values)
+INLINE FloatQuad float_quad_load(const float *values)
 {
-    Quad quad;
+    FloatQuad quad;
     memcpy(&quad, values, sizeof quad);
     return quad;
 }
 
-INLINE void quad_store(float *values, Quad quad)
+INLINE void float_quad_store(float *values, FloatQuad quad)
 {
     memcpy(values, &quad, sizeof quad);
 }
@@ -165,7 +165,7 @@ INLINE unsigned floats_bits(FloatMask mask)
 INLINE Lanes lanes_widen(const float *values)
 {
 #ifdef SIMD_AVX2
-    return _mm256_cvtps_pd(quad_load(values));
+    return _mm256_cvtps_pd(float_quad_load(values));
 #else
     return (Lanes){values[0], values[1]};
 #endif
@@ -199,7 +199,7 @@ INLINE void floats_transpose(Floats block[4])
 }
 
 // From a row for each lane to four columns.
-INLINE void floats_from_rows(const Quad rows[FLOATS], Floats columns[4])
+INLINE void floats_from_rows(const FloatQuad rows[FLOATS], Floats columns[4])
 {
     UNROLLED
     for (int k = 0; k < 4; k++) {
@@ -212,7 +212,7 @@ INLINE void floats_from_rows(const Quad rows[FLOATS], Floats columns[4])
     floats_transpose(columns);
 }
 
-INLINE void floats_to_rows(const Floats columns[4], Quad rows[FLOATS])
+INLINE void floats_to_rows(const Floats columns[4], FloatQuad rows[FLOATS])
 {
     Floats block[4] = {columns[0], columns[1], columns[2], columns[3]};
     floats_transpose(block);
@@ -228,7 +228,7 @@ INLINE void floats_to_rows(const Floats columns[4], Quad rows[FLOATS])
 }
 
 // The sum of each of four vectors.
-INLINE Quad floats_sums(const Floats columns[4])
+INLINE FloatQuad floats_sums(const Floats columns[4])
 {
     Floats block[4] = {columns[0], columns[1], columns[2], columns[3]};
     floats_transpose(block);

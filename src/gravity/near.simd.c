@@ -105,7 +105,7 @@ INLINE void attract_leaf(int dim, bool rough, const Tree *tree, Target *target, 
                          const Cell *source, bool itself, Reaction *out)
 {
     float(*grains)[LEAF] = tree_grains(tree, dim, source);
-    Quad shift = cell_from(source, own.cell, target->scale);
+    FloatQuad shift = cell_from(source, own.cell, target->scale);
     for (int start = 0; start < LEAF; start += 2 * FLOATS) {
         Floats at[2][3], mass[2], pulls[2][LEAF], reaction[2][3] = {{{0}}};
         FOR_RANGE (part, 0, 1) {
@@ -157,14 +157,14 @@ INLINE void aim(int dim, const Tree *tree, const Cell *leaf, Target *target)
 // Returns the binding.
 INLINE double commit_target(int dim, double scale, const Target *target, Leaf own)
 {
-    Quad virial = {0};
+    FloatQuad virial = {0};
     FOR_AXES (axis, dim) {
         float action[LEAF];
         FOR_RANGE (quad, 0, LEAF / 4 - 1) {
-            Quad pull = floats_sums(target->pull[axis] + 4 * quad);
-            virial +=
-                pull * quad_load(target->at[axis] + 4 * quad) * quad_load(target->mass + 4 * quad);
-            quad_store(action + 4 * quad, pull);
+            FloatQuad pull = floats_sums(target->pull[axis] + 4 * quad);
+            virial += pull * float_quad_load(target->at[axis] + 4 * quad) *
+                      float_quad_load(target->mass + 4 * quad);
+            float_quad_store(action + 4 * quad, pull);
         }
         add_row(own.pull[axis], scale, action);
     }

@@ -25,12 +25,12 @@ typedef struct {
 } Job;
 
 // The cell's centre as seen from `origin`, then its radius, all times `scale`.
-INLINE Quad cell_from(const Cell *cell, const Cell *origin, double scale)
+INLINE FloatQuad cell_from(const Cell *cell, const Cell *origin, double scale)
 {
     typedef double Wide __attribute__((vector_size(4 * sizeof(double))));
     Wide place, start = {origin->centre[0], origin->centre[1], origin->centre[2], 0};
     memcpy(&place, cell, sizeof place);
-    return __builtin_convertvector((place - start) * scale, Quad);
+    return __builtin_convertvector((place - start) * scale, FloatQuad);
 }
 
 typedef void Pass(const Job *job, Group *group);

@@ -45,12 +45,12 @@ INLINE Judge judge_for(const Job *job, uint32_t target)
 // compares false, and so comes down to the near field, which can take any range.
 INLINE Verdict try_sources(int order, const Judge *judge, const uint32_t sources[FLOATS])
 {
-    Quad places[FLOATS], traits[FLOATS];
+    FloatQuad places[FLOATS], traits[FLOATS];
     Floats place[4], trait[4];
     FOR_RANGE (lane, 0, FLOATS - 1) {
         const Cell *source = &judge->cells[sources[lane]];
         places[lane] = cell_from(source, &judge->cell, judge->scale);
-        memcpy(&traits[lane], (const char *)source + offsetof(Cell, load), sizeof(Quad));
+        memcpy(&traits[lane], (const char *)source + offsetof(Cell, load), sizeof(FloatQuad));
     }
     floats_from_rows(places, place);
     floats_from_rows(traits, trait);

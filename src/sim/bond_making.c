@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "sim/bond_kinds.h"
 #include "sim/findings.h"
 
 typedef struct {
@@ -12,52 +13,6 @@ typedef struct {
     const char *key; // the one at fault
     Bonds bonds;     // only their ends, until the lists are complete
 } Making;
-
-// ---- Checks ----
-
-static Status require(Making *making, double value, const char *name, Error *error)
-{
-    const char *label = making->section->label;
-    if (!isnan(value))
-        return RUBBLE_OK;
-    making->key = "bonds.type";
-    return BAD_INPUT(error, "this type of bond needs bonds.%s%s%s; set it", label,
-                     *label ? "." : "", name);
-}
-
-static void warn_of_unused(Making *making)
-{
-    const BondParams *params = &making->section->params;
-    const char *label = making->section->label;
-    bool beamlike = !isnan(params->young) || !isnan(params->inertia);
-    bool damped = params->damping > 0 || params->damping_ratio > 0;
-    const char *unused = NULL;
-    if (params->type == BOND_RIGID && (beamlike || damped || !isnan(params->stiffness)))
-        unused = "is rigid, and ignores stiffness, damping, young and inertia";
-    else if (params->type == BOND_SPRING && beamlike)
-        unused = "is of springs, and ignores young and inertia";
-    else if (params->type == BOND_BEAM && !isnan(params->stiffness))
-        unused = "is of beams, and ignores stiffness";
-    if (unused)
-        warn(&making->sim->warnings, "[bonds%s%s] %s; change its type or remove them",
-             *label ? " " : "", label, unused);
-}
-
-static Status check_section(Making *making, Error *error)
-{
-    const BondParams *params = &making->section->params;
-    const char *label = making->section->label;
-    making->key = "bonds.type";
-    if (!params->pairs && !params->file && !params->group)
-        return BAD_INPUT(error, "[bonds%s%s] joins nothing; give it pairs, a file or a group",
-                         *label ? " " : "", label);
-    if (params->type == BOND_SPRING)
-        TRY(require(making, params->stiffness, "stiffness", error));
-    if (params->type == BOND_BEAM)
-        TRY(require(making, params->young, "young", error));
-    warn_of_unused(making);
-    return RUBBLE_OK;
-}
 
 // ---- Which grains ----
 
@@ -194,28 +149,7 @@ static Status add_touching(Making *making, const Group *groups, size_t count, Er
     return RUBBLE_OK;
 }
 
-// ---- Their laws ----
-
-// A beam's torsion constant and outer fibre are those of a round section with its A and I.
-static void shape_bond(const BondParams *params, double radius, double reduced_mass, Bond *bond)
-{
-    double area = isnan(params->area) ? M_PI * radius * radius : params->area;
-    double inertia = isnan(params->inertia) ? area * area / (4 * M_PI) : params->inertia;
-    double weakness = isnan(params->strength) ? 0 : 1 / params->strength;
-    bond->frailty[FRAIL_FORCE] = weakness / area;
-    if (bond->type == BOND_RIGID)
-        return;
-    bool beam = bond->type == BOND_BEAM;
-    bond->stiffness = beam ? params->young * area / bond->length : params->stiffness;
-    bond->damping =
-        params->damping + 2 * params->damping_ratio * sqrt(bond->stiffness * reduced_mass);
-    if (!beam)
-        return;
-    bond->bending = params->young * inertia / bond->length;
-    bond->twisting = bond->bending / (1 + params->poisson);
-    bond->frailty[FRAIL_BENDING] = weakness * 2 * sqrt(inertia / area) / inertia;
-    bond->frailty[FRAIL_TWISTING] = bond->frailty[FRAIL_BENDING] / 2;
-}
+// ---- The whole ----
 
 static Status finish_bond(const Making *making, Bond *bond, Error *error)
 {
@@ -267,7 +201,9 @@ static Status check_doubles(Making *making, Error *error)
 static Status make_section(Making *making, const Group *groups, size_t count, Error *error)
 {
     size_t first = making->bonds.count;
-    TRY(check_section(making, error));
+    making->key = "bonds.type";
+    TRY(check_bond_keys(&making->section->params, making->section->label, &making->sim->warnings,
+                        error));
     TRY(add_listed(making, error));
     if (making->section->params.group)
         TRY(add_touching(making, groups, count, error));

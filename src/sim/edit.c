@@ -7,6 +7,7 @@
 #include "sim/findings.h"
 #include "sim/ground.h"
 #include "sim/pairing.h"
+#include "sim/speeds.h"
 #include "sim/survey.h"
 #include "sim/walls.h"
 

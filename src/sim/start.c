@@ -10,6 +10,7 @@
 #include "sim/pairing.h"
 #include "sim/settle.h"
 #include "sim/slacken.h"
+#include "sim/speeds.h"
 #include "sim/survey.h"
 #include "sim/walls.h"
 

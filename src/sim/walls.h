@@ -1,4 +1,4 @@
-// A run's walls, uniform gravity and spin-up, and the speeds that they bring about.
+// A run's walls, uniform gravity and spin-up.
 #ifndef SIM_WALLS_H
 #define SIM_WALLS_H
 
@@ -12,11 +12,6 @@ Status surroundings_start(Sim *sim, Error *error);
 void surroundings_update(Sim *sim);
 
 Status check_in_plane(int dim, Vector vector, const char *key, Error *error);
-
-// The speed of the longest fall onto a wall, from the starting places or the present ones.
-double fall_speed(const Sim *sim, bool from_start);
-// The fastest that a grain's surface moves: by its spin, and if there are walls, past them.
-double top_speed(const Sim *sim);
 
 typedef struct {
     size_t count;
