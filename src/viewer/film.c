@@ -15,7 +15,7 @@ struct Film {
     Studio *studio;
     Video *video; // NULL once it is finished, or has failed
     Schedule schedule;
-    bool tracing; // there is no video, but the screenshot's trails need the frames
+    bool tracing; // there is no video, but the screenshot's trails or scale need the frames
     Frame frame;
     Stage stage;
     Outcome outcome;
@@ -41,7 +41,8 @@ static bool set_up(Film *film, rubble_sim *sim, Message *why)
     ground_read(&film->frame.status.ground, sim);
     View view = view_read(sim);
     film->schedule = schedule_make(sim, options, options->fps, view.of[VIEW_SPEED]);
-    film->tracing = !options->record && view_on(&view, VIEW_TRAILS);
+    film->tracing = !options->record &&
+                    (view_on(&view, VIEW_TRAILS) || view.of[VIEW_COLOURING] == BY_TEMPERATURE);
     if (!options->record)
         return true;
     film->video = video_open(options->record, options->width, options->height, options->fps, why);

@@ -45,6 +45,20 @@ class FilmTest(ProgramCase):
             lit.append((decode(self.folder / "a.png")[0, :, 300:, 2] > 120).sum())
         self.assertGreater(lit[1], lit[0] + 500)
 
+    def test_a_screenshot_alone_shows_grains_that_have_evened_out_in_one_colour(self):
+        self.write("pair.csv", "x,y,radius,temperature\n-1.05,0,1,100\n1.05,0,1,300\n")
+        self.write(
+            "pair.ini",
+            "[grains]\nfile = pair.csv\n[gravity]\nG = 0\n[time]\ndt = 0.01\nuntil = 1\n"
+            "[heat]\nflux = fick\nconductivity = 4000 W/(m K)\n"
+            "[view]\ncolouring = temperature\ncentre = 0 0 0\nwidth = 6\noverlay = none\n",
+        )
+        result = self.run_rubble("run pair.ini --json --screenshot a.png --size 240x120")
+        summary = json.loads(result.stdout)
+        self.assertTrue(1e-9 < summary["temperature_max"] - summary["temperature_min"] < 2, summary)
+        picture = decode(self.folder / "a.png")[0]
+        numpy.testing.assert_allclose(picture[60, 99], picture[60, 141], atol=6)
+
     def test_a_stretched_bond_is_orange_a_squeezed_one_blue_and_a_fixed_grain_square(self):
         # Both ends have moved 0.01 m to the right, and are drawn 1 m there, at 10 pixels a metre.
         self.write("nodes.csv", "x,y,vx,radius,fixed\n0,0,0,1,1\n8,0,1,1,0\n-8,0,1,1,0\n")

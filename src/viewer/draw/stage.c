@@ -64,7 +64,8 @@ bool stage_update(Stage *stage, const Frame *frame, const View *view, const doub
                           status->readings.of[READ_TIME], span);
     }
     bool at_once = !stage->camera.placed;
-    bool recolouring = ease_range(&stage->palette, frame->clouds, at_once, seconds);
+    bool afresh = frame->clouds->colouring == BY_TEMPERATURE ? new_run : at_once;
+    bool recolouring = ease_range(&stage->palette, frame->clouds, afresh, seconds);
     ease_bond_ranges(&stage->palette.ranges, frame->clouds, at_once, status->paused ? 0 : seconds);
     return camera_ease(&stage->camera, frame, view, followed, seconds) || recolouring;
 }
