@@ -21,6 +21,9 @@ unpack_libraries() (
     for package in ./*.deb; do
         dpkg-deb --fsys-tarfile "$package" | tar -x --keep-directory-symlink -C sysroot
     done
+    # The cross compiler's libc lacks the modules of iconv, which a test uses.
+    quietly "${apt[@]}" download libc6
+    dpkg-deb --fsys-tarfile libc6_*.deb | tar -x -C sysroot ./usr/lib/aarch64-linux-gnu/gconv
     # The package's own link is absolute.
     ln -sf libz.so.1 sysroot/usr/lib/aarch64-linux-gnu/libz.so
     mv sysroot "$sysroot"
@@ -35,5 +38,5 @@ quietly cmake -S "$repository" -B "$build" -DCMAKE_SYSTEM_NAME=Linux \
     -DCMAKE_CROSSCOMPILING_EMULATOR="qemu-aarch64;-L;/usr/aarch64-linux-gnu" \
     -DRUBBLE_VIEWER=OFF -DRUBBLE_MPI=OFF -DRUBBLE_WERROR=ON
 quietly cmake --build "$build" --parallel "$(nproc)" --target unit_tests rubble_shared rubble_manual
-ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error \
-    --label-regex unit "$@"
+GCONV_PATH=$libraries/gconv ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure \
+    --no-tests=error --label-regex unit "$@"

@@ -29,7 +29,8 @@ make_base() {
 inside() {
     # shellcheck disable=SC2016 # for the inner shell
     unshare --mount --pid --fork --kill-child --mount-proc="$root/proc" sh -c '
-        mount -t tmpfs tmpfs "$0/dev/shm" && mount --rbind /sys "$0/sys" && exec chroot "$0" "$@"' \
+        mount -t tmpfs tmpfs "$0/dev/shm" && mount -t devpts devpts "$0/dev/pts" &&
+        mount --rbind /sys "$0/sys" && exec chroot "$0" "$@"' \
         "$root" env -i -C /root HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin \
         DEBIAN_FRONTEND=noninteractive "$@"
 }
@@ -60,9 +61,8 @@ step_start() {
 
 step_tests() {
     enter_builder
-    inside rubble/run.sh test 2>"$scratch/said" | tee "$scratch/results" ||
-        fail "./run.sh test said: $(tail -n 40 "$scratch/said")"
-    if grep Skipped "$scratch/results"; then
+    inside rubble/run.sh test 2>&1 | tee "$scratch/results"
+    if grep -F "(Skipped)" "$scratch/results"; then
         fail "the tests above were skipped"
     fi
 }
