@@ -12,16 +12,16 @@ static double id_at(const Sim *sim, size_t row)
     return sim->grains.field[FIELD_ID][sim->order[row]];
 }
 
-#define BOND_FACTS(ROW)                                      \
-    ROW(first, id_at(sim, bond->first))                      \
-    ROW(second, id_at(sim, bond->second))                    \
-    ROW(first_row, bond->first)                              \
-    ROW(second_row, bond->second)                            \
-    ROW(type, bond->type)                                    \
-    ROW(length, bond->length)                                \
-    ROW(strain, bond_strain(bond, &sim->grains, sim->order)) \
-    ROW(tension, bond->tension)                              \
-    ROW(intact, !bond->broken)
+#define BOND_FACTS(ROW)                                          \
+    ROW(first, id_at(sim, bond->first))                          \
+    ROW(second, id_at(sim, bond->second))                        \
+    ROW(first_row, bond->first)                                  \
+    ROW(second_row, bond->second)                                \
+    ROW(type, bond->type)                                        \
+    ROW(length, bond->length)                                    \
+    ROW(strain, bond_strain(bond, &sim->grains, sim->order))     \
+    ROW(tension, bond->state == BOND_INTACT ? bond->tension : 0) \
+    ROW(intact, bond->state == BOND_INTACT)
 
 #define FACT_FUNCTION(name, value)                              \
     static double fact_##name(const Sim *sim, const Bond *bond) \

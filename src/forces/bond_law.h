@@ -7,11 +7,14 @@
 #define FORCES_BOND_LAW_H
 
 #include "base/quaternion.h"
+#include "forces/full_law.h"
 #include "model/bonds.h"
 
 // A bonded grain at a trial motion.
 typedef struct {
-    Vector position, velocity, spin;
+    Vector position, velocity;
+    double radius, lightness;
+    Vector spin;
     Quaternion attitude;
 } Node;
 
@@ -112,16 +115,16 @@ static inline double bend_beam(const Bond *bond, const Node *nodes[2], const Vec
     return sqrt(most);
 }
 
-// Returns the size of the torque.
+// The twist is 2 tan(a / 2) too. Returns the size of the torque.
 static inline double twist_beam(const Bond *bond, const Node *nodes[2], const Vector spins[2],
                                 Vector along, double lag, BondResponse *response)
 {
     Quaternion turn =
         quaternion_product(nodes[1]->attitude, quaternion_inverse(nodes[0]->attitude));
-    Vector across = vector_cross(turn.vector, along);
-    Vector levers[2] = {vector_add(across, -turn.scalar, along),
-                        vector_add(across, turn.scalar, along)};
-    double twist = 2 * vector_dot(turn.vector, along);
+    Vector half = vector_scale(fabs(turn.scalar) > BOND_FLOOR ? 1 / turn.scalar : 0, turn.vector);
+    double twist = 2 * vector_dot(half, along);
+    Vector across = vector_cross(half, along), axial = vector_add(along, twist / 2, half);
+    Vector levers[2] = {vector_subtract(across, axial), vector_add(across, 1, axial)};
     double rate = vector_dot(levers[0], spins[0]) + vector_dot(levers[1], spins[1]);
     double torque = bond->twisting * (twist + lag * rate);
     for (int e = 0; e < 2; e++)
@@ -143,12 +146,29 @@ static inline double balance_beam(const Chord *chord, BondLoad *load)
     return vector_length(shear);
 }
 
+// The normal part of the grains' contact, as if they touched at `reach`.
+static inline BondResponse press_nodes(const ContactLaw *law, const Node *first, const Node *second,
+                                       const Chord *chord, double reach)
+{
+    double lightness = first->lightness + second->lightness;
+    double radius = first->radius * second->radius / (first->radius + second->radius);
+    double overlap = reach - chord->length;
+    Pressing pressing =
+        press_normal(law, lanes_all(overlap), lanes_all(chord->rate), lanes_all(radius),
+                     lanes_all(lightness > 0 ? 1 / lightness : 0));
+    return (BondResponse){.load.force = vector_scale(-pressing.load[0], chord->along),
+                          .energy = HERTZ_ENERGY_FACTOR * pressing.spring[0] * overlap,
+                          .loss = (pressing.spring[0] - pressing.load[0]) * chord->rate};
+}
+
 // A beam breaks by Potyondy and Cundall's (2004) rule: tension and bending add up to a tensile
 // stress, and shear and twisting to a shear stress.
 static inline BondResponse bond_respond(const Bond *bond, const Node *first, const Node *second,
-                                        int dim)
+                                        const ContactLaw *law, int dim)
 {
     Chord chord = chord_between(bond, first, second);
+    if (bond->state == BOND_LODGED)
+        return press_nodes(law, first, second, &chord, bond->clearance);
     BondResponse response = stretch_bond(bond, &chord);
     if (bond->type != BOND_BEAM)
         return response;

@@ -42,8 +42,10 @@ Status bonding_prepare(Bonding *bonding, Grains *grains, Error *error)
     free_caches(bonding);
     if (count == 0)
         return RUBBLE_OK;
-    for (size_t b = 0; b < count; b++)
+    for (size_t b = 0; b < count; b++) {
         bonding->of_type[bonding->bonds.at[b].type]++;
+        bonding->lodged += bonding->bonds.at[b].state == BOND_LODGED;
+    }
     TRY(bond_index_build(&bonding->bonds, &bonding->index, error));
     bonding->nodes = ALLOCATE(Node, bonding->index.rows);
     bonding->forces = ALLOCATE(Vector, count);
@@ -79,6 +81,8 @@ static void place_nodes(void *context, Slice slice)
             Node *node = &loading->bonding->nodes[row];
             node->position = grains_get(grains, FIELD_NEXT_X, i);
             node->velocity = trial_velocity(loading->trial, grains, i);
+            node->radius = grains->field[FIELD_RADIUS][i];
+            node->lightness = grain_lightness(grains, i);
             if (loading->beams)
                 turn_node(loading, i, node);
             attitude = node->attitude;
@@ -104,10 +108,9 @@ static void load_bonds(void *context, Slice slice)
     BondTally tally = {0};
     for (size_t b = slice.first; b < slice.end; b++) {
         Bond *bond = &bonding->bonds.at[b];
-        if (bond->broken)
+        if (bond->state == BOND_GONE)
             continue;
-        BondResponse response = bond_respond(bond, &bonding->nodes[bond->first],
-                                             &bonding->nodes[bond->second], loading->grains->dim);
+        BondResponse response = bonding_response(bonding, bond, loading->grains->dim);
         keep_load(bonding, b, &response.load);
         bonding->overloaded[b] = response.usage > 1;
         bond->tension = response.tension;
@@ -138,10 +141,11 @@ static void gather_loads(void *context, Slice slice)
     }
 }
 
-void bonding_add_loads(Bonding *bonding, Grains *grains, const Trial *trial, Pool *pool,
-                       Rates *rates)
+void bonding_add_loads(Bonding *bonding, Grains *grains, const Trial *trial, const ContactLaw *law,
+                       Pool *pool, Rates *rates)
 {
     Loading loading = {bonding, grains, trial, bonding->of_type[BOND_BEAM] > 0};
+    bonding->law = *law;
     parallel_range(pool, grains->count, GRAINS_A_TASK, place_nodes, &loading);
     parallel_range(pool, bonding->bonds.count, BONDS_A_TASK, load_bonds, &loading);
     parallel_range(pool, grains->count, GRAINS_A_TASK, gather_loads, &loading);
@@ -167,19 +171,54 @@ static bool is_overloaded(const Bonding *bonding, size_t b)
                                     : bonding->overloaded[b];
 }
 
-size_t bonding_break(Bonding *bonding)
+static void set_state(Bonding *bonding, Bond *bond, uint32_t state)
 {
-    size_t broken = 0;
-    if (bonding->overloads == 0 && bonding->of_type[BOND_RIGID] == 0)
-        return 0;
+    bonding->lodged = bonding->lodged + (state == BOND_LODGED) - (bond->state == BOND_LODGED);
+    bond->state = state;
+    bond->tension = 0;
+    keep_load(bonding, (size_t)(bond - bonding->bonds.at), &(BondLoad){0});
+}
+
+static void break_bond(Bonding *bonding, Bond *bond, int dim)
+{
+    const Node *first = &bonding->nodes[bond->first], *second = &bonding->nodes[bond->second];
+    Chord chord = chord_between(bond, first, second);
+    double held = bonding_response(bonding, bond, dim).energy;
+    double taken =
+        press_nodes(&bonding->law, first, second, &chord, first->radius + second->radius).energy;
+    set_state(bonding, bond, BOND_GONE);
+    if (taken <= held ||
+        bond_between(&bonding->bonds, &bonding->index, bond->first, bond->second, SIZE_MAX))
+        return;
+    set_state(bonding, bond, BOND_LODGED);
+    bond->clearance = chord.length;
+}
+
+// Whatever room the grains gain, they keep. Returns whether they have parted.
+static bool ease_bond(Bonding *bonding, Bond *bond)
+{
+    const Node *first = &bonding->nodes[bond->first], *second = &bonding->nodes[bond->second];
+    double distance = chord_between(bond, first, second).length;
+    bond->clearance = fmax(bond->clearance, distance);
+    if (distance < first->radius + second->radius)
+        return false;
+    set_state(bonding, bond, BOND_GONE);
+    return true;
+}
+
+bool bonding_break(Bonding *bonding, int dim)
+{
+    bool changed = false;
+    if (bonding->overloads + bonding->lodged + bonding->of_type[BOND_RIGID] == 0)
+        return false;
     for (size_t b = 0; b < bonding->bonds.count; b++) {
         Bond *bond = &bonding->bonds.at[b];
-        if (bond->broken || !is_overloaded(bonding, b))
-            continue;
-        bond->broken = true;
-        bond->tension = 0;
-        keep_load(bonding, b, &(BondLoad){0});
-        broken++;
+        if (bond->state == BOND_LODGED) {
+            changed |= ease_bond(bonding, bond);
+        } else if (bond->state == BOND_INTACT && is_overloaded(bonding, b)) {
+            break_bond(bonding, bond, dim);
+            changed = true;
+        }
     }
-    return broken;
+    return changed;
 }

@@ -22,7 +22,8 @@ typedef struct {
     Vector *torques;  // by end; NULL without beams
     bool *overloaded; // springs and beams, at the last evaluation
     BondTally *tallies;
-    size_t overloads;
+    size_t overloads, lodged;
+    ContactLaw law; // that of the last evaluation, for lodged bonds
 } Bonding;
 
 // Makes the rest from `bonds`, and gives the grains the fields that they need.
@@ -31,11 +32,20 @@ void bonding_free(Bonding *bonding);
 
 // Adds to FIELD_LOAD_X, its torque and `rates`, and writes the next attitudes. The trial positions
 // must be in FIELD_NEXT_X.
-void bonding_add_loads(Bonding *bonding, Grains *grains, const Trial *trial, Pool *pool,
-                       Rates *rates);
+void bonding_add_loads(Bonding *bonding, Grains *grains, const Trial *trial, const ContactLaw *law,
+                       Pool *pool, Rates *rates);
 // Makes the next attitudes the present ones.
 void bonding_accept(const Bonding *bonding, Grains *grains);
-// Breaks the bonds that the last evaluation overloaded, and returns how many.
-size_t bonding_break(Bonding *bonding);
+
+// At the last evaluation.
+static inline BondResponse bonding_response(const Bonding *bonding, const Bond *bond, int dim)
+{
+    return bond_respond(bond, &bonding->nodes[bond->first], &bonding->nodes[bond->second],
+                        &bonding->law, dim);
+}
+
+// Breaks the bonds that the last evaluation overloaded, and frees the lodged ones whose grains have
+// parted. Returns whether any bond changed its state.
+bool bonding_break(Bonding *bonding, int dim);
 
 #endif

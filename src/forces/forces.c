@@ -97,7 +97,7 @@ static bool press_contacts(Evaluation *evaluation, double time)
     return over_cells(evaluation, evaluate_task);
 }
 
-static Rates add_tallies(const Forces *forces, const Pass *pass, Rates rates)
+static Rates add_tallies(const Forces *forces, Rates rates)
 {
     for (const Tally *tally = forces->tallies; tally < forces->tallies + forces->cells.count;
          tally++) {
@@ -110,9 +110,6 @@ static Rates add_tallies(const Forces *forces, const Pass *pass, Rates rates)
         rates.jolt = tally->jolt > rates.jolt ? tally->jolt : rates.jolt;
     }
     rates.jolt = sqrt(rates.jolt);
-    if (pass->pull.grain != SIZE_MAX)
-        rates.effort +=
-            vector_dot(pass->pull.force, grains_get(pass->grains, FIELD_NEXT_VX, pass->pull.grain));
     return rates;
 }
 
@@ -224,10 +221,13 @@ Status forces_evaluate(Forces *forces, Grains *grains, const Trial *trial, doubl
     TRY(sum_forces(&evaluation, grains, time + trial->ahead, error));
     TRY(check_fed(forces, error));
 
-    *rates = add_tallies(forces, &evaluation.pass, evaluation.loads);
+    *rates = add_tallies(forces, evaluation.loads);
     if (rigid)
         rates->kinetic = fmax(
             0, rates->kinetic + rigid_hold_rates(&forces->rigging, bonds, grains, trial, rigid));
+    const Pull *pull = &evaluation.pass.pull;
+    if (pull->grain != SIZE_MAX)
+        rates->effort += vector_dot(pull->force, grains_get(grains, FIELD_NEXT_VX, pull->grain));
     if (!evaluation.full && trial->ahead == 0)
         forces->state.spin_energy = spin_energy(grains);
     rates->kinetic += evaluation.full ? 0 : forces->state.spin_energy;

@@ -110,7 +110,8 @@ static void touch_wall(const Work *work, const Wall *wall, Pairs *touching, int 
     for (uint32_t place = 0; place < work->contacts.own_places; place++) {
         Vector position = vector_in(&motion[place].place);
         double radius = QUAD_AT(motion[place].place, 3), height = height_above(wall, position);
-        if (!(height < radius) || radius == 0)
+        bool free = QUAD_AT(turning[place].glide, 3) > 0;
+        if (!(height < radius) || !free)
             continue;
         uint32_t ghost = cell_spare_place(work->cell) + 1 + (uint32_t)touching->count;
         Vector centre = vector_add(position, -height - WALL_RADII * radius, wall->normal);
@@ -163,13 +164,14 @@ static void apply_fields(const Pass *pass, const Cell *cell, const Tile *tile, T
     }
 }
 
-INLINE void apply_loads(const Grains *grains, const Cell *cell, Quad *sums, int dim)
+INLINE Extras extras_of(const Pass *pass, int dim)
 {
-    size_t first = cell->first_block * GRAIN_BLOCK;
-    for (size_t place = 0; place < cell->blocks * GRAIN_BLOCK; place++)
-        FOR_AXES (axis, dim)
-            QUAD_AT(sums[place * SUM_QUADS(dim)], axis) +=
-                grains->field[FIELD_LOAD_X + axis][first + place];
+    Extras extras = {vector_add(pass->surroundings->gravity, 1, pass->quake),
+                     pass->grains->field[FIELD_FIXED],
+                     {NULL}};
+    FOR_AXES (axis, dim)
+        extras.load[axis] = pass->loaded ? pass->grains->field[FIELD_LOAD_X + axis] : NULL;
+    return extras;
 }
 
 INLINE Tally evaluate_in(Work *work, int dim)
@@ -187,12 +189,9 @@ INLINE Tally evaluate_in(Work *work, int dim)
     tally.elastic = lanes_sum(work->contacts.elastic) + tally.gripped;
     if (has_fields(pass->surroundings))
         apply_fields(pass, cell, tile, &tally, dim);
-    if (pass->loaded)
-        apply_loads(pass->grains, cell, tile->sums, dim);
     apply_pull(&pass->pull, cell, tile->sums, dim);
-    Vector uniform = vector_add(pass->surroundings->gravity, 1, pass->quake);
-    finish(&streams, pass->gravity_age, &uniform, pass->grains->field[FIELD_FIXED], cell,
-           tile->sums, &tally, dim);
+    Extras extras = extras_of(pass, dim);
+    finish(&streams, pass->gravity_age, &extras, cell, tile->sums, &tally, dim);
     finish_spins(pass, cell, tile->torques, &tally);
     return tally;
 }

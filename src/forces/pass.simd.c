@@ -21,7 +21,7 @@ INLINE Tally evaluate_in(const Pass *pass, const Cell *cell, const Tile *tile, i
     tally.elastic = press(&contacts, cell->near.at, cell->near.count, dim);
     tally.elastic += press(&contacts, touching.at, touching.count, dim);
     apply_pull(&pass->pull, cell, contacts.sums, dim);
-    finish(&streams, pass->gravity_age, NULL, NULL, cell, contacts.sums, &tally, dim);
+    finish(&streams, pass->gravity_age, NULL, cell, contacts.sums, &tally, dim);
     return tally;
 }
 

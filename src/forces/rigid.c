@@ -72,7 +72,7 @@ static void link_up(const Solving *solving, Field positions, double reach)
         const Bond *bond = &solving->bonds->at[b];
         const Joint *first = &rigging->joints[bond->first];
         double lightness = first->lightness + rigging->joints[bond->second].lightness;
-        if (bond->type != BOND_RIGID || bond->broken || lightness == 0)
+        if (bond->type != BOND_RIGID || bond->state != BOND_INTACT || lightness == 0)
             continue;
         Link *link = &rigging->links[rigging->link_count++];
         *link = (Link){bond->first, bond->second, b, .offset = bond->length, .mass = 1 / lightness};
@@ -197,5 +197,6 @@ double rigid_hold_rates(Rigging *rigging, Bonds *bonds, Grains *grains, const Tr
     double scale = trial->correction == 0 ? 1 : 1 / trial->correction;
     apply(&solving, FIELD_NEXT_AX, scale);
     add_tensions(rigging, bonds, scale);
+    rigging->stopped = -gained;
     return gained;
 }

@@ -21,6 +21,7 @@ typedef struct {
     size_t rows, link_count;
     int64_t sweeps;   // so far
     double shortfall; // the worst error over length that a solve gave up at; 0 if none has
+    double stopped;   // the kinetic energy that the last solve took out
 } Rigging;
 
 Status rigging_prepare(Rigging *rigging, size_t rows, size_t rigid_bonds, Error *error);

@@ -160,11 +160,18 @@ INLINE LaneMask free_lanes(const double *fixed, Lanes mass, size_t i)
     return fixed ? (mass > 0) & (lanes_load(fixed + i) == 0) : mass > 0;
 }
 
+// What the full law adds to the end of a step.
+typedef struct {
+    Vector uniform;        // an acceleration of all grains
+    const double *fixed;   // may be NULL
+    const double *load[3]; // the same
+} Extras;
+
 // Dissipation is the non-elastic force times the whole step's velocity, not the predicted one that
-// the dashpot saw: that is the work which Verlet's kicks really do. `uniform`, an acceleration of
-// all grains, and `fixed` are NULL under the course's law.
-INLINE void finish(const Streams *streams, double gravity_age, const Vector *uniform,
-                   const double *fixed, const Cell *cell, const Quad *sums, Tally *tally, int dim)
+// the dashpot saw: that is the work which Verlet's kicks really do. `extras` is NULL under the
+// course's law.
+INLINE void finish(const Streams *streams, double gravity_age, const Extras *extras,
+                   const Cell *cell, const Quad *sums, Tally *tally, int dim)
 {
     Lanes twice_kinetic = {0}, gain = {0}, jolt = {0};
     size_t first = cell->first_block * GRAIN_BLOCK, count = cell->blocks * GRAIN_BLOCK;
@@ -174,15 +181,17 @@ INLINE void finish(const Streams *streams, double gravity_age, const Vector *uni
             prefetch_finish(streams, i + LOOKAHEAD * GRAIN_BLOCK, dim);
         read_sums(sums + n * SUM_QUADS(dim), force, dim);
         Lanes mass = lanes_load(streams->mass + i), radius = lanes_load(streams->radius + i);
-        LaneMask free = free_lanes(fixed, mass, i);
+        LaneMask free = free_lanes(extras ? extras->fixed : NULL, mass, i);
         Lanes lightness = lanes_keep(free, 1 / (mass * radius));
         Lanes inverse_mass = lightness * radius;
         FOR_AXES (axis, dim) {
             Lanes a =
                 force[axis] * inverse_mass + (lanes_load(streams->gravity[axis] + i) +
                                               gravity_age * lanes_load(streams->jerk[axis] + i));
-            if (uniform)
-                a = lanes_keep(free, a + uniform->at[axis]);
+            if (extras && extras->load[axis])
+                a += lanes_load(extras->load[axis] + i) * inverse_mass;
+            if (extras)
+                a = lanes_keep(free, a + extras->uniform.at[axis]);
             Lanes v = velocity_lanes(streams, axis, i) +
                       streams->trial.correction * (a - lanes_load(streams->pushed_by[axis] + i));
             lanes_store(streams->next_a[axis] + i, a);

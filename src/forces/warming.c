@@ -17,10 +17,9 @@ static double bonds_share(const Weighing *weighing, size_t i, bool breaking)
     for (size_t e = 0, count = bond_ends_at(&bonding->index, row); e < count; e++) {
         size_t b = bonding->index.ends[bonding->index.first[row] + e] / 2;
         const Bond *bond = &bonding->bonds.at[b];
-        if (bond->broken || (breaking ? !bonding->overloaded[b] : bond->damping == 0))
+        if (bond->state == BOND_GONE || (breaking && !bonding->overloaded[b]))
             continue;
-        BondResponse response = bond_respond(bond, &bonding->nodes[bond->first],
-                                             &bonding->nodes[bond->second], weighing->grains->dim);
+        BondResponse response = bonding_response(bonding, bond, weighing->grains->dim);
         sum += breaking ? response.energy : response.loss;
     }
     return sum / 2;

@@ -153,7 +153,7 @@ static Status read_contacts(Reading *reading, Error *error)
 
 static Status read_bonds(Reading *reading, Error *error)
 {
-    _Static_assert(sizeof(Bond) == 112, "the format has 112 bytes for a bond");
+    _Static_assert(sizeof(Bond) == 120, "the format has 120 bytes for a bond");
     Bonds *bonds = &reading->sim->forces.bonding.bonds;
     size_t count = reading->chunks.chunk.size / sizeof(Bond);
     if (bonds->at || count > MAX_BONDS)

@@ -115,6 +115,8 @@ static Status read_ground(Sim *sim, Accelerogram *record, Error *error)
     double second = 1;
     TRY(scene_params(&sim->scene, 0, &params, error));
     TRY(unit_factor("s", (Dimension)DIM_TIME, params.world_units, &second, error));
+    if (!params.ground_file && (params.ground_unit || !isnan(params.ground_step)))
+        warn(&sim->warnings, "the ground stands still, since there is no ground.file; set one");
     if (!params.ground_file)
         return RUBBLE_OK;
     double step = params.ground_step / second;

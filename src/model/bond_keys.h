@@ -32,7 +32,7 @@
         "The tensile or shear stress at which a bond breaks.")
 
 #define STRUCTURE_KEYS(ROW)                                                                        \
-    ROW(rigid, tolerance, NUMBER, NONE, "1e-9", BETWEEN(1e-14, 0.01), LIVE,                        \
+    ROW(rigid, tolerance, NUMBER, NONE, "1e-8", BETWEEN(1e-14, 0.01), LIVE,                        \
         "The error of a rigid bond, over its length, at which the sweeps stop.")                   \
     ROW(rigid, sweeps, INTEGER, NONE, "1000", BETWEEN(1, 1e9), LIVE,                               \
         "The most Gauss-Seidel sweeps over the rigid bonds in one solve.")                         \

@@ -26,17 +26,17 @@ size_t bonds_intact(const Bonds *bonds)
 {
     size_t count = 0;
     for (size_t b = 0; b < bonds->count; b++)
-        count += !bonds->at[b].broken;
+        count += bonds->at[b].state == BOND_INTACT;
     return count;
 }
 
 bool bond_is_sound(const Bond *bond, size_t grains)
 {
-    const double sizes[] = {bond->length,     bond->stiffness,  bond->damping,
-                            bond->bending,    bond->twisting,   bond->frailty[0],
-                            bond->frailty[1], bond->frailty[2], fabs(bond->tension)};
+    const double sizes[] = {
+        bond->length,     bond->stiffness,  bond->damping,    bond->bending,       bond->twisting,
+        bond->frailty[0], bond->frailty[1], bond->frailty[2], fabs(bond->tension), bond->clearance};
     bool sound = bond->first < grains && bond->second < grains && bond->first != bond->second &&
-                 bond->type < BOND_TYPES && bond->broken <= 1 && isnormal(bond->length) &&
+                 bond->type < BOND_TYPES && bond->state < BOND_STATES && isnormal(bond->length) &&
                  fabs(vector_length(bond->axis) - 1) < 1e-9 &&
                  (bond->type != BOND_BEAM || bond->stiffness > 0);
     for (size_t s = 0; s < COUNT_OF(sizes); s++)
@@ -48,7 +48,7 @@ double bond_strain(const Bond *bond, const Grains *grains, const uint32_t *order
 {
     Vector apart = vector_subtract(grains_get(grains, FIELD_X, order[bond->second]),
                                    grains_get(grains, FIELD_X, order[bond->first]));
-    return bond->broken ? 0 : vector_length(apart) / bond->length - 1;
+    return bond->state != BOND_INTACT ? 0 : vector_length(apart) / bond->length - 1;
 }
 
 static size_t end_row(const Bonds *bonds, size_t end)
@@ -90,7 +90,8 @@ const Bond *bond_between(const Bonds *bonds, const BondIndex *index, size_t row,
     size_t near = swap ? other : row, far = swap ? row : other;
     for (size_t e = bond_ends_at(index, near); e-- > 0;) {
         uint32_t end = index->ends[index->first[near] + e];
-        if (end_row(bonds, end ^ 1) == far && end / 2 < among && !bonds->at[end / 2].broken)
+        if (end_row(bonds, end ^ 1) == far && end / 2 < among &&
+            bonds->at[end / 2].state != BOND_GONE)
             return &bonds->at[end / 2];
     }
     return NULL;

@@ -11,17 +11,22 @@ enum { MAX_BONDS = 100000000 };
 // In the order of bonds.type's choices.
 enum { BOND_RIGID, BOND_SPRING, BOND_BEAM, BOND_TYPES };
 
+// A bond that breaks with its grains deep in each other cannot hand them to their contact, which
+// would make energy. It stays lodged, and only keeps them from closing further, until they part.
+enum { BOND_INTACT, BOND_GONE, BOND_LODGED, BOND_STATES };
+
 // Checkpoints hold these as they stand.
 typedef struct {
     uint32_t first, second; // the grains' rows
     uint16_t type, section; // the section counts the scene's [bonds] sections
-    uint32_t broken;
+    uint32_t state;
     Vector axis; // from the first grain to the second at the start, of unit length
     double length;
     double stiffness, damping; // along it
     double bending, twisting;  // E I and G J over the length
     double frailty[3];         // one over the force, bending moment and torque that break it
     double tension;            // at the last evaluation
+    double clearance;          // if lodged, the distance within which its grains push
 } Bond;
 
 enum { FRAIL_FORCE, FRAIL_BENDING, FRAIL_TWISTING };
@@ -58,7 +63,7 @@ double bond_strain(const Bond *bond, const Grains *grains, const uint32_t *order
 
 Status bond_index_build(const Bonds *bonds, BondIndex *index, Error *error);
 void bond_index_free(BondIndex *index);
-// The last intact bond between two rows among the first `among` bonds, or NULL.
+// The last bond that is not gone between two rows among the first `among` bonds, or NULL.
 const Bond *bond_between(const Bonds *bonds, const BondIndex *index, size_t row, size_t other,
                          size_t among);
 

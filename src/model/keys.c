@@ -74,8 +74,11 @@ static Status check_label(const Key *key, const char *label, size_t length, Erro
 static Status unknown_key(const char *typed, const char *unlabelled, Error *error)
 {
     Guess guess = {.typed = unlabelled};
+    // A named section can hardly be a slip for one that takes no name.
+    bool labelled = strchr(typed, '.') != strrchr(typed, '.');
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        guess_consider(&guess, keys[i].name);
+        if (keys[i].labelled || !labelled)
+            guess_consider(&guess, keys[i].name);
     if (guess.best)
         return BAD_INPUT(error, "unknown key \"%.200s\"; did you mean \"%s\"?", typed, guess.best);
     return BAD_INPUT(error, "unknown key \"%.200s\"; `rubble params` lists the keys", typed);

@@ -7,7 +7,7 @@
     ROW(potential, type, CHOICE, NONE, "harmonic", ONE_OF("harmonic lennard-jones morse"), 0,      \
         "The formula for the energy of two grains within space.cutoff.")                           \
     ROW(potential, between, TEXT, NONE, "none", ANY, OPTIONAL,                                     \
-        "The names of two groups, or of one for pairs within it; none is every pair.")             \
+        "The names of two groups, or of one for pairs within it; none or all is every pair.")      \
     ROW(potential, from, CHOICE, NONE, "centres", ONE_OF("centres surfaces"), 0,                   \
         "Where the distance is measured from, for the formula and the cutoff alike.")              \
     ROW(potential, stiffness, NUMBER, SPRING, "none", POSITIVE, OPTIONAL,                          \

@@ -6,7 +6,7 @@
 
 // Steps so long that grains miss each other blow up with no contact at all, so a run has also blown
 // up when it has made this many times the energy that its fall and its start could give. A lone
-// pair is left to fail, since that is the lesson and nothing feeds on it.
+// pair in orbit is left to fail, since that is the lesson and nothing feeds on it.
 #define BLOW_UP_ENERGY 4.0
 
 static double energy_made(const Sim *sim, const Step *step)
@@ -25,12 +25,11 @@ Status check_step(const Sim *sim, const Step *step, Error *error)
 {
     double thrown = step->end.jolt * step->dt * step->dt / 2;
     if (thrown > BLOW_UP_RADII)
-        return FAIL(error, RUBBLE_UNSTABLE,
-                    "a contact%s%s would throw a grain %.3g radii in one step",
-                    sim->forces.bonding.bonds.count > 0 ? " or a bond" : "",
-                    sim->forces.potentials.count > 0 ? " or a potential" : "", thrown);
+        return FAIL(error, RUBBLE_UNSTABLE, "a contact would throw a grain %.3g radii in one step",
+                    thrown);
     double made = energy_made(sim, step);
-    if (made > BLOW_UP_ENERGY && sim->grains.count > 2 && step->dt > sim->state.tuning.safe_dt)
+    bool feeds = sim->grains.count > 2 || sim->forces.settings.loaded;
+    if (made > BLOW_UP_ENERGY && feeds && step->dt > sim->state.tuning.safe_dt)
         return FAIL(error, RUBBLE_UNSTABLE,
                     "it would make %.3g times the energy that it has to draw on", made);
     return RUBBLE_OK;

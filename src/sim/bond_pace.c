@@ -7,6 +7,11 @@
 #define FASTEST_MODE_A_STEP 0.7
 #define FASTEST_DECAY_A_STEP 0.5
 
+// The errors of many bonds average out, and those of a few do not, but then steps are cheap.
+#define FEW_BONDS 1000
+#define FINER_FOR_FEW 3.0
+enum { MOST_TOUCHLESS_GRAINS = 64 };
+
 // A squared frequency and a rate of decay: stiffness and damping over inertia.
 typedef struct {
     double ringing, decay;
@@ -47,7 +52,7 @@ static double add_burdens(const Sim *sim, Burden *burdens, Conditions *condition
     double fastest = 0;
     for (const Bond *bond = bonds->at; bond < bonds->at + bonds->count; bond++) {
         double pair = 0;
-        for (int end = 0; end < 2 && !bond->broken; end++) {
+        for (int end = 0; end < 2 && bond->state == BOND_INTACT; end++) {
             size_t row = end ? bond->second : bond->first;
             Burden burden = burden_of(bond, &sim->grains, sim->order[row]);
             burdens[row] = (Burden){both(burdens[row].shifting, burden.shifting),
@@ -73,6 +78,24 @@ static Briskness fastest_mode(const Bonds *bonds, const Burden *burdens)
     return fastest;
 }
 
+static bool can_touch(const Sim *sim, size_t row, size_t other)
+{
+    const Bonding *bonding = &sim->forces.bonding;
+    const Bond *bond = bond_between(&bonding->bonds, &bonding->index, row, other, SIZE_MAX);
+    return !(bond && bond->frailty[FRAIL_FORCE] == 0) &&
+           !(is_fixed(&sim->grains, sim->order[row]) && is_fixed(&sim->grains, sim->order[other]));
+}
+
+static bool is_touchless(const Sim *sim)
+{
+    bool touches = sim->grains.count > MOST_TOUCHLESS_GRAINS || sim->forces.potentials.count > 0 ||
+                   sim->forces.settings.surroundings.wall_count > 0;
+    for (size_t row = 0; row < sim->grains.count && !touches; row++)
+        for (size_t other = 0; other < row; other++)
+            touches = touches || can_touch(sim, row, other);
+    return !touches;
+}
+
 Status pace_bonds(const Sim *sim, Conditions *conditions, Error *error)
 {
     const Bonding *bonding = &sim->forces.bonding;
@@ -83,8 +106,9 @@ Status pace_bonds(const Sim *sim, Conditions *conditions, Error *error)
     Briskness fastest = fastest_mode(&bonding->bonds, burdens);
     double stable =
         fmin(FASTEST_MODE_A_STEP / sqrt(fastest.ringing), FASTEST_DECAY_A_STEP / fastest.decay);
-    conditions->longest_step =
-        fmin(conditions->longest_step, fmin(half_period / STEPS_A_CONTACT, stable));
+    double steps = STEPS_A_CONTACT * (bonding->bonds.count < FEW_BONDS ? FINER_FOR_FEW : 1);
+    conditions->touchless = is_touchless(sim);
+    conditions->longest_step = fmin(conditions->longest_step, fmin(half_period / steps, stable));
     free(burdens);
     return RUBBLE_OK;
 }

@@ -4,7 +4,8 @@
 
 #include "sim/sim.h"
 
-// Lowers the conditions' longest step and shortest bond. sim->order must be current.
+// Lowers the conditions' longest step and shortest bond, and says if nothing can touch.
+// sim->order must be current.
 Status pace_bonds(const Sim *sim, Conditions *conditions, Error *error);
 
 #endif

@@ -2,13 +2,15 @@
 
 #include "sim/heat.h"
 
+#define WORSENING 100.0 // of the rigid bonds' error, before it is warned of again
+
 // What a bond held when it broke is lost, less what the contact that takes its place now holds.
 static Status break_bonds(Sim *sim, Error *error)
 {
     RunState *state = &sim->state;
     Rates before = state->rates;
     heat_note_breaks(sim);
-    if (bonding_break(&sim->forces.bonding) == 0)
+    if (!bonding_break(&sim->forces.bonding, sim->grains.dim))
         return RUBBLE_OK;
     TRY(forces_list_again(&sim->forces, &sim->grains, error));
     TRY(sim_refresh(sim, error));
@@ -20,9 +22,9 @@ static Status break_bonds(Sim *sim, Error *error)
 
 static void warn_of_sweeps(Sim *sim)
 {
-    if (sim->forces.rigging.shortfall == 0 || sim->warned_of_sweeps)
+    if (sim->forces.rigging.shortfall <= WORSENING * sim->warned_shortfall)
         return;
-    sim->warned_of_sweeps = true;
+    sim->warned_shortfall = sim->forces.rigging.shortfall;
     warn(
         &sim->warnings,
         "at step %lld the rigid bonds did not converge in %lld sweeps, leaving an error of %.2g of "

@@ -4,7 +4,7 @@
 
 #include "sim/sim.h"
 
-// Breaks those that the accepted step overloaded, and warns once if rigid ones did not converge.
+// Breaks those that the accepted step overloaded, and warns if rigid ones did not converge.
 Status tend_bonds(Sim *sim, Error *error);
 
 #endif

@@ -52,9 +52,9 @@ Status sim_retune(Sim *sim, Error *error)
         !isnormal(tuning.safe_dt) || !isnormal(tuning.hardest.duration))
         return FAIL(error, RUBBLE_UNSTABLE, "no step can be chosen for them");
     sim->advice.count = 0;
-    tuning_warn(&sim->params, &tuning, &conditions.now, &sim->advice);
+    tuning_warn(&sim->params, &tuning, &conditions, &sim->advice);
     if (state->settling_time == 0)
-        state->settling_time = settling_time(&sim->params, &conditions);
+        state->settling_time = settling_time(&sim->params, &conditions, tuning.safe_dt);
     if (tuning.dt != state->tuning.dt)
         state->clock = (Clock){state->clock.steps, state->clock.steps, sim_time(sim)};
     if ((tuning.every == 1) != (state->tuning.every == 1))

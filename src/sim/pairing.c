@@ -114,10 +114,19 @@ static Status take_group(const Names *groups, const char **text, size_t *number,
     return BAD_INPUT(error, "there is no group \"%s\"; name one as in [grains NAME]", name);
 }
 
+// As for bonds, "all" means every grain unless it is a group's name.
+static bool is_everyone(const Names *groups, const char *name)
+{
+    for (size_t g = 0; g < groups->count; g++)
+        if (strcasecmp(groups->labels[g], name) == 0)
+            return false;
+    return strcasecmp(name, "all") == 0;
+}
+
 static Status pair_groups(const Names *groups, const char *between, uint64_t bit, Sides *sides,
                           Error *error)
 {
-    if (!between) {
+    if (!between || is_everyone(groups, between)) {
         for (size_t g = 0; g <= groups->count; g++)
             sides[g] = (Sides){sides[g].first | bit, sides[g].second | bit};
         return RUBBLE_OK;

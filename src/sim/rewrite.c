@@ -72,7 +72,7 @@ static Status check_rigid_bonds(Sim *sim, const Grains *table, Error *error)
     TRY(sim_find_order(sim, error));
     for (size_t b = 0; b < bonds->count; b++) {
         const Bond *bond = &bonds->at[b];
-        if (bond->type != BOND_RIGID || bond->broken)
+        if (bond->type != BOND_RIGID || bond->state != BOND_INTACT)
             continue;
         double length = vector_length(vector_subtract(written_position(sim, table, bond->first),
                                                       written_position(sim, table, bond->second)));

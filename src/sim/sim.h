@@ -69,8 +69,8 @@ typedef struct {
     Findings findings;
     uint32_t *order;
     size_t order_capacity;
-    bool shaken; // a failure may have left the forces' state at odds with the grains
-    bool warned_of_sweeps;
+    bool shaken;             // a failure may have left the forces' state at odds with the grains
+    double warned_shortfall; // of the rigid bonds
     uint64_t run_id;
     double step_seconds;
     Warnings warnings;

@@ -128,6 +128,26 @@ static Status ready_grains(Sim *sim, const Group *groups, size_t count, Error *e
     return RUBBLE_OK;
 }
 
+// Where a rigid structure stands still in a quake, the budget would be all the sweeps' noise, so
+// its error is judged against no less than this share of the ground's kinetic energy.
+#define STILL_SHARE 1e-3
+#define NOTICEABLE_SHARE 1e-6
+
+static void start_rigid_bonds(Sim *sim)
+{
+    RunState *state = &sim->state;
+    double stopped = sim->forces.rigging.stopped, speed = ground_speed(sim);
+    if (sim->forces.bonding.of_type[BOND_RIGID] == 0)
+        return;
+    state->budget.peak = STILL_SHARE * state->start.mass * speed * speed / 2;
+    if (stopped > NOTICEABLE_SHARE * state->rates.kinetic)
+        warn(&sim->warnings,
+             "the starting velocities would stretch rigid bonds, so that part of them, %.2g%% of "
+             "the "
+             "kinetic energy, was taken out; use springs if it is meant",
+             100 * stopped / (stopped + state->rates.kinetic));
+}
+
 static Status open_budget(Sim *sim, const Group *groups, size_t count, Error *error)
 {
     RunState *state = &sim->state;
@@ -136,6 +156,7 @@ static Status open_budget(Sim *sim, const Group *groups, size_t count, Error *er
     if (passage > 0)
         state->settling_time = two_digits(state->settling_time + passage);
     TRY(sim_refresh(sim, error));
+    start_rigid_bonds(sim);
     TRY(slacken_saved_piles(sim, groups, count, error));
     state->first_tuning = state->tuning;
     state->budget.initial = state->rates.kinetic +

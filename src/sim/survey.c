@@ -41,7 +41,7 @@ static void join_bonded(const Sim *sim, Clumps *clumps)
 {
     const Bonds *bonds = &sim->forces.bonding.bonds;
     for (size_t b = 0; b < bonds->count; b++)
-        if (!bonds->at[b].broken)
+        if (bonds->at[b].state != BOND_GONE)
             clumps_join(clumps, sim->order[bonds->at[b].first], sim->order[bonds->at[b].second]);
 }
 

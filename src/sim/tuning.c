@@ -22,7 +22,7 @@
 #define FEW_GRAINS 100.0 // this many take twice as long, since they bounce and orbit more
 #define DROPS 8.0        // falls onto a wall
 #define CROSSINGS 4.0
-#define BONDED_STEPS 1e5 // at most, since stiff bonds can make a slow scene endless
+#define STIFF_STEPS 2e5 // at most, since bonds and potentials can make a slow scene endless
 
 static double escape_speed(double G, const Census *census)
 {
@@ -167,10 +167,11 @@ static void choose_safe_step(const Params *params, const Conditions *conditions,
         dt = fmin(dt,
                   well_duration(conditions->potentials, lightest, hardest.speed) / STEPS_A_CONTACT);
     }
-    dt = fmin(fmin(dt, conditions->longest_step),
-              ORBIT_A_STEP * conditions->shortest_bond / hardest.speed);
-    tuning->safe_dt = fmin(fmin(dt, orbit_limit(params->gravity_G, now)),
-                           TRAVEL_A_STEP * now->least_radius / hardest.speed);
+    dt = fmin(fmin(dt, orbit_limit(params->gravity_G, now)),
+              TRAVEL_A_STEP * now->least_radius / hardest.speed);
+    double bonded =
+        fmin(conditions->longest_step, ORBIT_A_STEP * conditions->shortest_bond / hardest.speed);
+    tuning->safe_dt = conditions->touchless && isfinite(bonded) ? bonded : fmin(dt, bonded);
 }
 
 static int64_t gravity_interval(double G, const Tuning *tuning, const Census *now)
@@ -216,13 +217,14 @@ double two_digits(double value)
     return exponent < 0 ? floor(value * scale) / scale : floor(value / scale) * scale;
 }
 
-void tuning_warn(const Params *params, const Tuning *tuning, const Census *census,
+void tuning_warn(const Params *params, const Tuning *tuning, const Conditions *conditions,
                  Warnings *warnings)
 {
+    const Census *census = &conditions->now;
     char unit[UNIT_NAME_SIZE];
     unit_name((Dimension)DIM_TIME, params->world_units, unit);
     double contact = tuning->hardest.duration, advice = two_digits(tuning->safe_dt);
-    if (params->time_advice && tuning->dt > contact)
+    if (params->time_advice && !conditions->touchless && tuning->dt > contact)
         warn(warnings, "dt = %g %s is longer than a contact (%.2g %s); use --dt %g or --dt auto",
              tuning->dt, unit, contact, unit, advice);
     else if (params->time_advice && tuning->dt > RISKY_STEP * tuning->safe_dt)
@@ -277,11 +279,11 @@ static double unbonded_settling_time(const Params *params, const Conditions *con
     return two_digits(falling * (1 + sqrt(FEW_GRAINS / (double)conditions->count)));
 }
 
-double settling_time(const Params *params, const Conditions *conditions)
+double settling_time(const Params *params, const Conditions *conditions, double dt)
 {
     if (conditions->shaking_time > 0)
         return conditions->shaking_time;
     double time = unbonded_settling_time(params, conditions);
-    double bonded = BONDED_STEPS * conditions->longest_step;
-    return bonded < time ? two_digits(bonded) : time;
+    bool stiff = conditions->potentials || isfinite(conditions->shortest_bond);
+    return stiff && STIFF_STEPS * dt < time ? two_digits(STIFF_STEPS * dt) : time;
 }

@@ -28,6 +28,7 @@ typedef struct {
     double longest_step;       // that bonds and the ground allow
     double shortest_bond;      // both are infinite where there are none
     double shaking_time;
+    bool touchless;               // bonds rule out every contact
     const Potentials *potentials; // NULL where there are none
     size_t count;
     int dim;
@@ -35,10 +36,10 @@ typedef struct {
 
 Tuning tune(const Params *params, const Conditions *conditions);
 // Warns of a step or a stiffness that will not give a sound run.
-void tuning_warn(const Params *params, const Tuning *tuning, const Census *census,
+void tuning_warn(const Params *params, const Tuning *tuning, const Conditions *conditions,
                  Warnings *warnings);
 // The time by which the starting grains will have settled, or met and parted.
-double settling_time(const Params *params, const Conditions *conditions);
+double settling_time(const Params *params, const Conditions *conditions, double dt);
 // Rounds down to two digits, for a value that people read or type.
 double two_digits(double value);
 

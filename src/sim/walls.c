@@ -65,6 +65,8 @@ WallContacts wall_contacts(const Sim *sim)
     WallContacts found = {0};
     for (size_t w = 0; w < surroundings->wall_count; w++) {
         for (size_t i = 0; i < grains->count; i++) {
+            if (is_fixed(grains, i))
+                continue;
             double radius = grains->field[FIELD_RADIUS][i];
             double overlap =
                 radius - height_above(&surroundings->walls[w], grains_get(grains, FIELD_X, i));
