@@ -109,7 +109,9 @@ static Rates add_tallies(const Forces *forces, Rates rates)
         rates.lifted += tally->lifted;
         rates.jolt = tally->jolt > rates.jolt ? tally->jolt : rates.jolt;
     }
-    rates.jolt = sqrt(rates.jolt);
+    // With nothing to touch, all that was felt is the hand.
+    bool touches = forces->cells.pairs + forces->settings.surroundings.wall_count > 0;
+    rates.jolt = touches ? sqrt(rates.jolt) : 0;
     return rates;
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     double kinetic, elastic, loss, effort;
     double gripped; // the part of `elastic` that is in the springs of friction
     double lifted;  // the potential energy in uniform gravity and the pair potentials
-    double jolt;    // the largest acceleration by contacts and loads, over radius
+    double jolt;    // the largest acceleration by contacts, over radius
 } Rates;
 
 #endif

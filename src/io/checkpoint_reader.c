@@ -101,19 +101,6 @@ static Status read_state(Reading *reading, const char *name, Error *error)
     return misshapen(reading, error);
 }
 
-static bool is_sound(Field field, double value)
-{
-    if (!(fabs(value) <= LARGEST_VALUE * LARGEST_VALUE))
-        return false;
-    if (field == FIELD_RADIUS || field == FIELD_MASS || field == FIELD_LEASH)
-        return value > 0 && isnormal(value);
-    if (field == FIELD_TEMPERATURE || field == FIELD_LOSS)
-        return value >= 0;
-    if (field_table[field].flags & FIELD_WHOLE)
-        return value >= 0 && value <= MAX_ID && value == floor(value);
-    return true;
-}
-
 static Status read_field(Reading *reading, const char *name, Error *error)
 {
     Grains *grains = &reading->sim->grains;
@@ -122,10 +109,7 @@ static Status read_field(Reading *reading, const char *name, Error *error)
         return misshapen(reading, error);
     TRY(grains_add_field(grains, field, error));
     TRY(read_exactly(reading, grains->field[field], grains->count * sizeof(double), error));
-    for (size_t i = 0; i < grains->count; i++)
-        if (!is_sound(field, grains->field[field][i]))
-            return misshapen(reading, error);
-    return RUBBLE_OK;
+    return field_is_sound(grains, field) ? RUBBLE_OK : misshapen(reading, error);
 }
 
 static bool is_sound_memory(const Memory *memory, size_t grains)
@@ -181,7 +165,8 @@ static Status read_ground(Reading *reading, Error *error)
     TRY(read_exactly(reading, record->value, count * sizeof(double), error));
     bool sound = strcmp(reading->chunks.chunk.name, "ground.value") == 0;
     for (size_t p = 0; p < count; p++)
-        sound = sound && isfinite(record->time[p]) && isfinite(record->value[p]) &&
+        sound = sound && isfinite(record->time[p]) &&
+                fabs(record->value[p]) <= LARGEST_VALUE * LARGEST_VALUE &&
                 (p == 0 || record->time[p] > record->time[p - 1]);
     return sound ? RUBBLE_OK : misshapen(reading, error);
 }

@@ -113,3 +113,24 @@ bool state_item_set(const StateItem *item, Sim *sim, const double values[3])
         memcpy(member, values, item->count * sizeof *values);
     return true;
 }
+
+static bool is_sound(Field field, double value)
+{
+    if (!(fabs(value) <= LARGEST_VALUE * LARGEST_VALUE))
+        return false;
+    if (field == FIELD_RADIUS || field == FIELD_MASS || field == FIELD_LEASH)
+        return value > 0 && isnormal(value);
+    if (field == FIELD_TEMPERATURE || field == FIELD_LOSS)
+        return value >= 0;
+    if (field_table[field].flags & FIELD_WHOLE)
+        return value >= 0 && value <= MAX_ID && value == floor(value);
+    return true;
+}
+
+bool field_is_sound(const Grains *grains, Field field)
+{
+    for (size_t i = 0; grains->field[field] && i < grains->count; i++)
+        if (!is_sound(field, grains->field[field][i]))
+            return false;
+    return true;
+}

@@ -21,5 +21,7 @@ const StateItem *state_item(size_t index);
 void state_item_get(const StateItem *item, const Sim *sim, double values[3]);
 // False if a value is not of the item's kind.
 bool state_item_set(const StateItem *item, Sim *sim, const double values[3]);
+// Whether a checkpoint may hold the values of this field.
+bool field_is_sound(const Grains *grains, Field field);
 
 #endif

@@ -87,5 +87,12 @@ static Status write_run(FILE *stream, const void *context, Error *error)
 
 Status checkpoint_write(const char *path, const Sim *sim, Error *error)
 {
+    // A file that would not open again must not replace one that does.
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (field_is(field, FIELD_STATE, sim->grains.dim) && !field_is_sound(&sim->grains, field))
+            return FAIL(
+                error, RUBBLE_UNSTABLE,
+                "%s: the run's \"%s\" is out of all range, so it is not saved; check its units",
+                path, field_table[field].name);
     return write_atomically(path, write_run, sim, error);
 }

@@ -34,8 +34,8 @@
 #define STRUCTURE_KEYS(ROW)                                                                        \
     ROW(rigid, tolerance, NUMBER, NONE, "1e-8", BETWEEN(1e-14, 0.01), LIVE,                        \
         "The error of a rigid bond, over its length, at which the sweeps stop.")                   \
-    ROW(rigid, sweeps, INTEGER, NONE, "1000", BETWEEN(1, 1e9), LIVE,                               \
-        "The most Gauss-Seidel sweeps over the rigid bonds in one solve.")                         \
+    ROW(rigid, sweeps, INTEGER, NONE, "auto", BETWEEN(1, 1e9), LIVE | AUTO,                        \
+        "The most sweeps in one solve; auto is a million over the rigid bonds, or 1000.")          \
     ROW(ground, file, PATH, NONE, "none", ANY, OPTIONAL,                                           \
         "An accelerogram. Positions and velocities are then relative to the ground.")              \
     ROW(ground, direction, VECTOR, NONE, "1 0 0", ANY, DIRECTION,                                  \

@@ -29,7 +29,7 @@ static void warn_of_sweeps(Sim *sim)
         &sim->warnings,
         "at step %lld the rigid bonds did not converge in %lld sweeps, leaving an error of %.2g of "
         "a length; raise rigid.sweeps or rigid.tolerance, shorten dt, or use stiff springs",
-        (long long)sim->state.clock.steps, (long long)sim->params.rigid_sweeps,
+        (long long)sim->state.clock.steps, (long long)sim->forces.settings.rigid.most_sweeps,
         sim->forces.rigging.shortfall);
 }
 

@@ -211,6 +211,7 @@ Status sim_resolved_value(const Sim *sim, const KeyRef *ref, Value *value, Error
         return sim_asked_value(sim, ref, value, error);
     Params params = sim_resolve_params(sim, &sim->params, &sim->state.tuning);
     params.world_threads = sim->forces.settings.threads;
+    params.rigid_sweeps = sim->forces.settings.rigid.most_sweeps;
     params.contact_twisting = sim->forces.settings.law.twisting;
     *value = value_load(ref->key, &params);
     return RUBBLE_OK;

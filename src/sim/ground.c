@@ -59,6 +59,9 @@ double ground_speed(const Sim *sim)
 void pace_ground(const Sim *sim, Conditions *conditions)
 {
     const Accelerogram *record = &sim->forces.ground;
+    const Grains *grains = &sim->grains;
+    conditions->motionless =
+        grains->field[FIELD_FIXED] && grains_find(grains, FIELD_FIXED, 0) == grains->count;
     if (record->count < 2)
         return;
     conditions->longest_step =

@@ -11,7 +11,7 @@ Status ground_check(const Sim *sim, Error *error);
 void ground_update(Sim *sim);
 // The fastest that the ground can move against a loose grain.
 double ground_speed(const Sim *sim);
-// Lowers the conditions' longest step, and notes how long the shaking lasts.
+// Lowers the conditions' longest step, and notes how long the shaking lasts and if all is fixed.
 void pace_ground(const Sim *sim, Conditions *conditions);
 
 // Stops the fixed grains.

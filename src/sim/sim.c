@@ -64,6 +64,15 @@ static ContactLaw law_of(const Params *params, const Tuning *tuning)
                         .cohesion = params->contact_cohesion};
 }
 
+static RigidSettings rigid_of(const Params *params, double dt, size_t bonds)
+{
+    enum { FEWEST_SWEEPS = 1000, VISITS_A_SOLVE = 1000000 };
+    int64_t afforded = VISITS_A_SOLVE / (int64_t)(bonds > 0 ? bonds : 1);
+    int64_t automatic = afforded > FEWEST_SWEEPS ? afforded : FEWEST_SWEEPS;
+    return (RigidSettings){params->rigid_tolerance, dt,
+                           params->rigid_sweeps == UNSET ? automatic : params->rigid_sweeps};
+}
+
 Status sim_configure(Sim *sim, Error *error)
 {
     const Params *params = &sim->params;
@@ -79,7 +88,7 @@ Status sim_configure(Sim *sim, Error *error)
     if (uses_full_law(settings) != was_full)
         forces_forget(&sim->forces);
     settings->dt = tuning->dt;
-    settings->rigid = (RigidSettings){params->rigid_tolerance, tuning->dt, params->rigid_sweeps};
+    settings->rigid = rigid_of(params, tuning->dt, sim->forces.bonding.of_type[BOND_RIGID]);
     settings->hand = hand_of(params, tuning);
     if (sim->grains.dim == 2)
         settings->hand.target.at[2] = 0;

@@ -142,7 +142,7 @@ static void start_rigid_bonds(Sim *sim)
     state->budget.peak = STILL_SHARE * state->start.mass * speed * speed / 2;
     if (stopped > NOTICEABLE_SHARE * state->rates.kinetic)
         warn(&sim->warnings,
-             "the starting velocities would stretch rigid bonds, so that part of them, %.2g%% of "
+             "the starting velocities would stretch rigid bonds, so that part of them, %.3g%% of "
              "the "
              "kinetic energy, was taken out; use springs if it is meant",
              100 * stopped / (stopped + state->rates.kinetic));

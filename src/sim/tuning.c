@@ -224,10 +224,11 @@ void tuning_warn(const Params *params, const Tuning *tuning, const Conditions *c
     char unit[UNIT_NAME_SIZE];
     unit_name((Dimension)DIM_TIME, params->world_units, unit);
     double contact = tuning->hardest.duration, advice = two_digits(tuning->safe_dt);
-    if (params->time_advice && !conditions->touchless && tuning->dt > contact)
+    bool advises = params->time_advice && !conditions->motionless;
+    if (advises && !conditions->touchless && tuning->dt > contact)
         warn(warnings, "dt = %g %s is longer than a contact (%.2g %s); use --dt %g or --dt auto",
              tuning->dt, unit, contact, unit, advice);
-    else if (params->time_advice && tuning->dt > RISKY_STEP * tuning->safe_dt)
+    else if (advises && tuning->dt > RISKY_STEP * tuning->safe_dt)
         warn(
             warnings,
             "dt = %g %s is too long for these grains at this stiffness and damping, so energy will "

@@ -29,6 +29,7 @@ typedef struct {
     double shortest_bond;      // both are infinite where there are none
     double shaking_time;
     bool touchless;               // bonds rule out every contact
+    bool motionless;              // every grain is fixed, so no step is too long
     const Potentials *potentials; // NULL where there are none
     size_t count;
     int dim;

@@ -146,6 +146,92 @@ static void a_beam_breaks_in_bending_at_its_outer_fibre(void **state)
     }
 }
 
+// Their contact would hold 7e4, a hundred thousand times what the run has.
+static void a_bond_that_breaks_between_overlapping_grains_makes_no_energy(void **state)
+{
+    (void)state;
+    static const char *const types[] = {"bonds.type=spring; bonds.stiffness=100",
+                                        "bonds.type=beam; bonds.young=100", "bonds.type=rigid"};
+    for (size_t t = 0; t < 3; t++) {
+        rubble_sim *sim =
+            loaded(scratch_file("deep.csv", "x,y,vy,radius,mass\n0,0,-0.5,1,1\n1.5,0,0.5,1,1\n"),
+                   SI "contact.k=1e6; bonds.pairs=0-1; bonds.strength=0.05");
+        set_all(sim, types[t]);
+        assert_ok(sim, rubble_start(sim));
+        while (measure(sim, "time") < 3) {
+            step(sim, 20);
+            assert_below(measure(sim, "kinetic"), 0.2501);
+            assert_below(-1e-12, measure(sim, "dissipated"));
+            if (measure(sim, "broken_bonds") == 1 && measure(sim, "clumps") == 1)
+                assert_near(measure(sim, "contacts"), 0, 0);
+        }
+        assert_near(measure(sim, "clumps"), 2, 0);
+        assert_near(measure(sim, "energy_error"), 0, 1e-3);
+        rubble_destroy(sim);
+    }
+}
+
+// Thrown up from inside a fixed grain, it stays at the top of its flight, since it keeps that room.
+static void a_lodged_bond_bears_a_load(void **state)
+{
+    (void)state;
+    rubble_sim *sim = started_with("x,y,vy,radius,mass,fixed\n0,0,0,1,1,1\n0,1.5,0.5,1,1,0\n",
+                                   SI "gravity.uniform=0 -1; contact.k=1e6; bonds.pairs=0-1;"
+                                      "bonds.type=spring; bonds.stiffness=1; bonds.strength=0.01");
+    step_to(sim, 3);
+    assert_near(measure(sim, "broken_bonds"), 1, 0);
+    assert_near(grain(sim, 1, "y"), 1.5 + 0.5 * 0.5 / 2, 0.005);
+    assert_near(measure(sim, "energy_error"), 0, 1e-3);
+    rubble_destroy(sim);
+}
+
+static void a_pendulum_of_specks_is_spared_the_limits_of_contacts(void **state)
+{
+    (void)state;
+    const char *specks = "x,y,radius,mass,fixed\n0,0,1e-4,1,1\n1,0,1e-4,1,0\n";
+    rubble_sim *sim = started_with(specks, SI "gravity.uniform=0 -9.81; bonds.pairs=0-1");
+    assert_below(0.005, measure(sim, "dt"));
+    set_all(sim, "time.dt=0.01");
+    step_to(sim, 0.5);
+    set_all(sim, "hand.target=1.5 0; hand.grain=1");
+    step_to(sim, 3);
+    assert_null(rubble_next_warning(sim));
+    assert_near(measure(sim, "energy_error"), 0, 0.01);
+    rubble_destroy(sim);
+}
+
+static void a_step_too_long_for_a_spring_blows_up(void **state)
+{
+    (void)state;
+    rubble_sim *sim = started_with("x,y,vx,radius,mass\n0,0,0,.1,1\n9,0,1,.1,1\n",
+                                   SI "bonds.type=spring; bonds.pairs=0-1; bonds.stiffness=50;"
+                                      "time.dt=0.3");
+    assert_contains(rubble_next_warning(sim), "too long");
+    assert_int_equal(rubble_step(sim, 20), RUBBLE_UNSTABLE);
+    rubble_destroy(sim);
+}
+
+static void a_start_that_would_stretch_a_rigid_bond_draws_a_warning(void **state)
+{
+    (void)state;
+    rubble_sim *sim = started_with("x,y,vx,vy,radius,mass,fixed\n0,0,0,0,.1,1,1\n1,0,3,4,.1,1,0\n",
+                                   SI "bonds.pairs=0-1");
+    assert_contains(rubble_next_warning(sim), "36% of the kinetic energy");
+    assert_near(measure(sim, "kinetic"), 8, 1e-12);
+    rubble_destroy(sim);
+}
+
+static void fixed_grains_may_stand_in_a_wall_and_take_any_step(void **state)
+{
+    (void)state;
+    rubble_sim *sim =
+        started_with("x,y,radius\n0,0,1\n1.9,0,1\n", "grains.fixed=on; wall.normal=y; time.dt=1e6");
+    step(sim, 3);
+    assert_null(rubble_next_warning(sim));
+    assert_near(measure(sim, "elastic") + measure(sim, "contacts"), 0, 0);
+    rubble_destroy(sim);
+}
+
 static void a_fixed_grain_stays_and_throws_back_a_loose_one(void **state)
 {
     (void)state;
@@ -221,6 +307,12 @@ int main(void)
         cmocka_unit_test(a_bond_replaces_the_contact_and_acts_at_any_distance),
         cmocka_unit_test(bonds_break_at_their_strength_and_the_budget_closes),
         cmocka_unit_test(a_beam_breaks_in_bending_at_its_outer_fibre),
+        cmocka_unit_test(a_bond_that_breaks_between_overlapping_grains_makes_no_energy),
+        cmocka_unit_test(a_lodged_bond_bears_a_load),
+        cmocka_unit_test(a_pendulum_of_specks_is_spared_the_limits_of_contacts),
+        cmocka_unit_test(a_step_too_long_for_a_spring_blows_up),
+        cmocka_unit_test(a_start_that_would_stretch_a_rigid_bond_draws_a_warning),
+        cmocka_unit_test(fixed_grains_may_stand_in_a_wall_and_take_any_step),
         cmocka_unit_test(a_fixed_grain_stays_and_throws_back_a_loose_one),
         cmocka_unit_test(a_loose_grain_is_left_behind_by_the_ground),
         cmocka_unit_test(checkpoints_need_neither_the_bond_list_nor_the_record),

@@ -165,7 +165,7 @@ static void a_swinging_chain_of_rigid_bonds_keeps_its_energy(void **state)
         assert_below(measure(sim, "rigid_error"), 1e-8);
         assert_near(measure(sim, "energy_error"), 0, 2e-3);
         assert_null(rubble_next_warning(sim));
-        set_all(sim, "rigid.sweeps=1");
+        set_all(sim, "rigid.sweeps=1; rigid.tolerance=1e-12");
         step(sim, 50);
         assert_contains(rubble_next_warning(sim), "rigid.sweeps");
         assert_null(rubble_next_warning(sim));
