@@ -24,3 +24,6 @@ if(TARGET rubble_mpi AND MPIEXEC_EXECUTABLE)
   target_compile_definitions(test_cli_sweep PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}")
 endif()
 set_target_properties(${programs} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_test(NAME keys_page
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_keys_page.sh" $<TARGET_FILE:rubble>)
