@@ -1,12 +1,14 @@
 #!/bin/bash
 # Proves that the lists of packages are whole, in a minimal Debian of this machine's release and
 # mirror. It needs root, and takes the last commit.
-#   minimal.sh FOLDER [STEP...]    all steps, or some of: start tests pack deb
+#   minimal.sh FOLDER [STEP...]    all steps, or some of: cluster start tests pack deb
+# cluster `./run.sh run` works for a user who has a compiler, zlib and no root
 # start   `./run.sh` in a clone opens the window and records a video
 # tests   `./run.sh test` passes there, and skips nothing for want of a package
 # pack    makes the .deb there
 # deb     the .deb works in a second minimal system, and is removed without a trace
-# FOLDER keeps the systems, and a later run goes on in the first. Delete it to start afresh.
+# FOLDER keeps the systems, and a later run goes on where the tests ran.
+# Delete it to start afresh.
 # shellcheck source=tests/install/common.sh
 . "$(dirname "$0")/common.sh"
 # shellcheck source=tests/install/use.sh
@@ -39,6 +41,13 @@ as_user() {
     inside setpriv --reuid=nobody --regid=nogroup --clear-groups env -C /tmp HOME=/tmp "$@"
 }
 
+enter_fresh() {
+    root=$folder/$1
+    rm -rf --one-file-system "$root"
+    cp -a "$folder/base" "$root"
+    quietly inside apt-get update
+}
+
 # The clone is made from outside, since the system has no git.
 enter_builder() {
     root=$folder/builder
@@ -46,6 +55,16 @@ enter_builder() {
     [ -d "$root/root/rubble" ] || git clone --quiet "file://$repository" "$root/root/rubble"
     git -C "$root/root/rubble" fetch --quiet origin HEAD
     git -C "$root/root/rubble" checkout --quiet --detach FETCH_HEAD
+}
+
+step_cluster() {
+    enter_fresh cluster
+    quietly inside apt-get install --yes --no-install-recommends gcc libc6-dev make cmake zlib1g-dev
+    git clone --quiet "file://$repository" "$root/opt/rubble"
+    quietly as_user env RUBBLE_BUILD_DIR=/tmp/build /opt/rubble/run.sh run -n 50 --steps 10
+    grep -q "apt-get install.* libsdl2-dev" "$scratch/output" || fail "run.sh gave no advice"
+    quietly as_user cmake --install build --prefix prefix
+    quietly as_user prefix/bin/rubble sweep -n 50 --steps 10 --vary world.seed=1,2 --out sweep
 }
 
 step_start() {
@@ -74,11 +93,8 @@ step_pack() {
 }
 
 step_deb() {
-    root=$folder/user
-    rm -rf --one-file-system "$root"
-    cp -a "$folder/base" "$root"
+    enter_fresh user
     cp "$folder"/builder/root/rubble/build/rubble_*.deb "$root/tmp/rubble.deb"
-    quietly inside apt-get update
     quietly inside apt-get install --yes --no-install-recommends /tmp/rubble.deb
     check_use /usr
     quietly inside dpkg --purge rubble
@@ -87,7 +103,7 @@ step_deb() {
 
 require isolating video
 [ -d "$folder/base" ] || make_base
-[ $# -gt 0 ] || set -- start tests pack deb
+[ $# -gt 0 ] || set -- cluster start tests pack deb
 for step; do
     echo "==== $step"
     "step_$step"
