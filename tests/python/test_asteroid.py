@@ -146,6 +146,20 @@ class Course(unittest.TestCase):
                 self.assertRaisesRegex(error, reason, scheme, *arguments)
         assert_array_equal([x, v], [self.x, self.v])
 
+    def test_a_step_that_overflows_single_precision_is_not_taken(self):
+        x, v = self.x.copy(), self.v.astype(np.float32)
+        heavy = self.sRad, self.iM, self.mmG * 1e45, K, GAMMA, DT
+        self.assertRaisesRegex(ArithmeticError, "float32", asteroid.velocity_verlet, x, v, *heavy)
+        assert_array_equal([x, v], [self.x, self.v.astype(np.float32)])
+
+    def test_messages_name_the_remedy(self):
+        with self.assertRaisesRegex(ValueError, r"\(1, 30\); give \(n, 1\)"):
+            asteroid.compute_prefactors(RHO, G, self.R.T)
+        with self.assertRaisesRegex(ValueError, "use compute_prefactors"):
+            asteroid.compute_gravity(self.x, self.mmG * np.nan)
+        with self.assertRaisesRegex(TypeError, "seed must be a whole number"):
+            asteroid.random_initial_conditions(2, 1, 0, 9, 0, 9, np.random.default_rng())
+
     def test_wrong_starts_are_refused(self):
         place = asteroid.random_initial_conditions
         self.assertRaisesRegex(ValueError, "whole number", place, -1, 1, 0, 9, 0, 9)

@@ -35,6 +35,27 @@ class Case(unittest.TestCase):
         warnings.simplefilter("error")
 
 
+class Slips(Case):
+    def test_arguments_out_of_place_are_told_where_to_go(self):
+        x = np.array([[0, 0], [10, 0]])
+        self.assertRaisesRegex(TypeError, "settings=", rubble.Simulation, {"grains.count": 5})
+        self.assertRaisesRegex(TypeError, "dict", rubble.Simulation, "asteroid", "grains.count=5")
+        self.assertRaisesRegex(TypeError, "velocities=v", rubble.Simulation.from_arrays, x, x)
+        self.assertRaisesRegex(TypeError, "velocities=v", rubble.Simulation().set_grains, x, x)
+
+    def test_remedies_are_in_python(self):
+        self.assertRaisesRegex(rubble.InputError, r"rubble\.fields\(\)", pair().read, "velocity")
+        self.assertRaisesRegex(rubble.InputError, r"summary\(\)", pair().measure, "energy")
+
+    def test_whole_numbers_are_taken_as_written(self):
+        sim = pair()
+        sim.step(1e1)
+        self.assertRaisesRegex(TypeError, "whole number", sim.step, 2.5)
+        self.assertRaisesRegex(TypeError, "whole number", sim.step, "1")
+        self.assertEqual(sim.steps, 10)
+        self.assertRaisesRegex(rubble.InputError, str(2**70), cloud, {"world.seed": 2**70})
+
+
 class Keys(Case):
     def test_python_values_go_in_and_come_back(self):
         sim = rubble.Simulation()

@@ -8,14 +8,13 @@ ValueError. A call that fails changes no array.
 from __future__ import annotations
 
 import ctypes
-import operator
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from rubble._errors import InputError, failure
+from rubble._errors import InputError, UnstableError, failure
 from rubble._library import library
-from rubble._tables import Floats, numbers
+from rubble._tables import Floats, numbers, whole
 
 __all__ = [
     "compute_contacts",
@@ -51,7 +50,7 @@ def random_initial_conditions(
         radii = _column("R", radii, int(count))
     if not (radii > 0).all():
         raise InputError(f"R has a radius of {radii.min()}; give radii above 0")
-    seed = int(np.random.randint(2**63, dtype=np.int64)) if seed is None else operator.index(seed)
+    seed = int(np.random.randint(2**63, dtype=np.int64)) if seed is None else whole("seed", seed)
     if not 0 <= seed < 2**64:
         raise InputError(f"seed is {seed}; give one from 0 to 2**64 - 1")
     limits = map(_number, ("xmin", "xmax", "ymin", "ymax"), (xmin, xmax, ymin, ymax))
@@ -66,6 +65,8 @@ def compute_prefactors(rho: float, G: float, R: ArrayLike) -> tuple[Floats, Floa
     radii = numbers("R", R)
     if radii.ndim == 0:
         raise InputError("R is one number; give a radius for each grain, in shape (n, 1)")
+    if radii.shape[1:] not in ((), (1,)):
+        raise InputError(f"R has shape {radii.shape}; give (n, 1) or (n,), a row for each grain")
     n = len(radii)
     given = _number("rho", rho), _number("G", G), _column("R", radii, n)
     results = np.empty((n, n)), np.empty((n, 1)), np.empty((n, n, 1))
@@ -140,11 +141,16 @@ def _step(
         raise InputError("x and v share memory; give each its own array")
     prefactors = _matrix("sRad", sRad, n), _column("iM", iM, n), _matrix("mmG", mmG, n)
     scalars = _number("k", k), _number("gamma", gamma), _number("dt", dt)
+    if positions is x and velocities is v:
+        _call(scheme, n, x, v, *prefactors, *scalars)
+        return
+    # A strided view, or an array of another precision, is stepped as a copy.
+    positions, velocities = positions.copy(), velocities.copy()
     _call(scheme, n, positions, velocities, *prefactors, *scalars)
-    # A strided view, or an array of another precision, was stepped as a copy.
     for given, stepped in (x, positions), (v, velocities):
-        if stepped is not given:
-            given[...] = stepped
+        if (abs(stepped) > np.finfo(given.dtype).max).any():
+            raise UnstableError(f"the step overflows {given.dtype}, and was not taken; shorten dt")
+    x[...], v[...] = positions, velocities
 
 
 # ---- Arguments ----

@@ -32,10 +32,19 @@ class RubbleWarning(UserWarning):
 
 BAD_INPUT, NO_MEMORY = 1, 3
 _BY_STATUS = {BAD_INPUT: InputError, 2: WriteError, NO_MEMORY: OutOfMemoryError, 4: UnstableError}
+# Where a message's remedy is a C function, what does its job here.
+_IN_PYTHON = {
+    "rubble_field_name()": "rubble.fields()",
+    "rubble_measure_name()": "Simulation.summary()",
+    "rubble_compute_prefactors": "compute_prefactors",
+}
 
 
 def failure(status: int, message: bytes) -> Error:
-    return _BY_STATUS.get(status, Error)(message.decode(errors="replace"))
+    text = message.decode(errors="replace")
+    for in_c, in_python in _IN_PYTHON.items():
+        text = text.replace(in_c, in_python)
+    return _BY_STATUS.get(status, Error)(text)
 
 
 def warn(message: bytes) -> None:

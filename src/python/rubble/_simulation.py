@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 import os
 from collections.abc import Mapping
 from ctypes import byref, c_double, c_void_p
@@ -17,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._errors import NO_MEMORY, InputError, OutOfMemoryError
 from ._handle import Handle, Owned
 from ._library import encoded, library, listed
-from ._tables import Floats, fields_of, numbers, presented, tabled
+from ._tables import Floats, fields_of, numbers, presented, tabled, whole
 from ._values import Value, from_text, to_text
 
 # Python sees Ctrl-C only between calls of the library, so steps go in slices about this long.
@@ -100,13 +99,16 @@ class Simulation:
         scene: str | os.PathLike[str] | None = None,
         settings: Mapping[str, Value] | None = None,
     ) -> None:
+        if isinstance(scene, Mapping):
+            raise TypeError("the first argument is the scene; write Simulation(settings={...})")
         address = library.rubble_create()
         if not address:
             raise OutOfMemoryError("out of memory")
         self._handle = Handle(address)
         if scene is not None:
             self._handle.call(library.rubble_load, encoded(scene))
-        self.update(settings or {})
+        if settings is not None:
+            self.update(settings)
 
     @classmethod
     def from_arrays(
@@ -116,7 +118,8 @@ class Simulation:
         sim = cls()
         if np.shape(positions)[1:] == (3,):
             sim["world.dim"] = 3
-        sim.update(settings or {})
+        if settings is not None:
+            sim.update(settings)
         sim.set_grains(positions, "", **arrays)
         return sim
 
@@ -179,6 +182,11 @@ class Simulation:
 
     def update(self, settings: Mapping[str, Value]) -> None:
         """Sets keys one after another."""
+        if not isinstance(settings, Mapping):
+            raise TypeError(
+                f'settings must be a dict such as {{"contact.k": 2e4}}, not '
+                f"{type(settings).__name__}; arrays go by name, as in velocities=v"
+            )
         for key, value in settings.items():
             self[key] = value
 
@@ -225,9 +233,10 @@ class Simulation:
 
     def step(self, steps: int = 1) -> None:
         """Takes steps. Ctrl-C raises KeyboardInterrupt between two, and the run can go on."""
-        if operator.index(steps) < 0:
+        steps = whole("steps", steps)
+        if steps < 0:
             raise InputError(f"cannot take {steps} steps; to go back, restore a snapshot")
-        self._advance(math.inf, operator.index(steps))
+        self._advance(math.inf, steps)
 
     def run(self, until: float | str | None = None) -> None:
         """Steps to the step nearest a time, such as 1.5 or "90 min"; by default time.until."""
@@ -326,6 +335,11 @@ class Simulation:
         `positions` has shape (n, 2) or (n, 3). The other arrays are named as for write(), and can
         include ids. The group's keys supply what is left out.
         """
+        if not isinstance(group, str):
+            raise TypeError(
+                f"group must be a name, not {type(group).__name__}; "
+                "arrays go by name, as in velocities=v"
+            )
         shape = numbers("positions", positions).shape
         if shape[1:] not in ((2,), (3,)):
             raise InputError(f"positions has shape {shape}; give (n, 2) or (n, 3)")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -40,6 +41,15 @@ def numbers(name: str, value: ArrayLike) -> Floats:
         found = type(value).__name__ if array.ndim == 0 else f"an array of {array.dtype}"
         raise TypeError(f"{name} must be real numbers, not {found}")
     return array.astype(np.float64, copy=False)
+
+
+def whole(name: str, value: object) -> int:
+    """An integer, which may be written as 1e3."""
+    if isinstance(value, SupportsIndex):
+        return operator.index(value)
+    if isinstance(value, (float, np.floating)) and float(value).is_integer():
+        return int(value)
+    raise TypeError(f"{name} must be a whole number, not {value!r}")
 
 
 def presented(table: Floats, fields: list[str]) -> NDArray[Any]:

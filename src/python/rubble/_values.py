@@ -25,6 +25,8 @@ def to_text(key: str, value: Value, kind: str) -> str:
         return os.fspath(value)
     if isinstance(value, (bool, np.bool_)):
         return "on" if value else "off"
+    if isinstance(value, (int, np.integer)):
+        return str(value)
     array = numbers(key, value)
     if array.ndim == 2 and array.shape[1] == 2:
         return ", ".join("-".join(map(_spelled, pair)) for pair in array.tolist())
