@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/catalogue.h"
+#include "cli/help.h"
 #include "cli/message.h"
 #include "cli/play.h"
 #include "cli/setup.h"
@@ -28,7 +29,7 @@ static Outcome act(const Options *options)
 {
     switch (options->action) {
     case ACTION_HELP:
-        options_print_help();
+        print_help();
         return OUTCOME_DONE;
     case ACTION_VERSION:
         printf("rubble %s\n", rubble_version());

@@ -57,7 +57,6 @@ typedef struct {
 // May cut the arguments in place. Call options_free() whatever the outcome.
 Outcome options_read(char **arguments, size_t count, Options *options);
 void options_free(Options *options);
-void options_print_help(void);
 
 // The member that names each output in turn, until NULL. It holds NULL if that one is not wanted.
 const char *const *options_output(const Options *options, size_t index);
