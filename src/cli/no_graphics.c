@@ -8,6 +8,13 @@ static Outcome refuse(const char *what)
     return REFUSE("this build has no graphics, so it cannot %s", what);
 }
 
+Outcome viewer_check_formats(const PictureOptions *options)
+{
+    if (options->record || options->screenshot)
+        return refuse("--record or take a --screenshot; --save the scene and film it elsewhere");
+    return OUTCOME_DONE;
+}
+
 Outcome viewer_show(rubble_sim **sim, const PictureOptions *options, const Driver *driver)
 {
     (void)sim, (void)options, (void)driver;
@@ -16,9 +23,9 @@ Outcome viewer_show(rubble_sim **sim, const PictureOptions *options, const Drive
 
 Outcome film_open(rubble_sim *sim, const PictureOptions *options, Film **film)
 {
-    (void)sim, (void)options;
+    (void)sim;
     *film = NULL;
-    return refuse("--record or take a --screenshot; --save the scene and film it elsewhere");
+    return viewer_check_formats(options);
 }
 
 double film_next_time(const Film *film)

@@ -136,6 +136,7 @@ static Outcome play_prepared(Run *run, rubble_sim **sim)
 Outcome play(const Options *options, rubble_sim **sim)
 {
     Run run;
+    REQUIRE(viewer_check_formats(&options->picture));
     REQUIRE(run_prepare(&run, options, *sim));
     signals_defer();
     Outcome outcome = play_prepared(&run, sim);

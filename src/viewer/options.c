@@ -12,22 +12,35 @@ static bool can_write(const char *path, Message *why)
     return true;
 }
 
-static bool check_screenshot(const char *path, Message *why)
+static bool check_screenshot_name(const char *path, Message *why)
 {
-    return has_extension(path, "png")
-               ? can_write(path, why)
-               : FAIL(why, "%s: unknown picture format; end the name in .png", path);
+    return has_extension(path, "png") ||
+           FAIL(why, "%s: unknown picture format; end the name in .png", path);
+}
+
+static Outcome refusal(const Message *why)
+{
+    report(why->text);
+    return OUTCOME_BAD_INPUT;
+}
+
+Outcome viewer_check_formats(const PictureOptions *options)
+{
+    Message why;
+    bool known = (!options->record || video_check_name(options->record, &why)) &&
+                 (!options->screenshot || check_screenshot_name(options->screenshot, &why));
+    return known ? OUTCOME_DONE : refusal(&why);
 }
 
 Outcome options_check(const PictureOptions *options)
 {
-    const char *record = options->record, *screenshot = options->screenshot;
+    Outcome outcome = viewer_check_formats(options);
+    if (outcome)
+        return outcome;
     Message why;
-    if ((!record || (video_check_name(record, &why) && can_write(record, &why))) &&
-        (!screenshot || check_screenshot(screenshot, &why)))
-        return OUTCOME_DONE;
-    report(why.text);
-    return OUTCOME_BAD_INPUT;
+    bool writable = (!options->record || can_write(options->record, &why)) &&
+                    (!options->screenshot || can_write(options->screenshot, &why));
+    return writable ? OUTCOME_DONE : refusal(&why);
 }
 
 PictureOptions options_resolve(const PictureOptions *options)

@@ -21,6 +21,9 @@ typedef struct {
     int64_t end_steps;               // the step count at which it ends, or -1 if time ends it
 } PictureOptions;
 
+// Refuses a video or screenshot whose format is unknown. Touches no file.
+Outcome viewer_check_formats(const PictureOptions *options);
+
 // How the window drives the command line's own outputs and limits. Called on the physics thread.
 typedef struct {
     void *context;

@@ -205,6 +205,10 @@ static void a_build_without_graphics_runs_and_says_what_it_lacks(void **state)
     result = shell("'" RUBBLE_WITHOUT_GRAPHICS "' run pair.csv --record a.mp4 --log unseen.csv");
     assert_contains(assert_status(result, 2).err, "no graphics");
     assert_false(exists("unseen.csv"));
+    result = shell("'" RUBBLE_WITHOUT_GRAPHICS "' sweep pair.csv --vary contact.k=1 --out unseen "
+                   "--screenshot a.png");
+    assert_contains(assert_status(result, 2).err, "no graphics");
+    assert_false(exists("unseen"));
 }
 
 static void the_page_of_keys_has_a_row_of_six_cells_for_each(void **state)

@@ -197,6 +197,12 @@ class FilmTest(ProgramCase):
             self.assertIn(option.split()[1], result.stderr)
             self.assertEqual(list(self.folder.iterdir()), [])
 
+    def test_a_sweep_refuses_an_unknown_format_before_its_folder_is_made(self):
+        for option in ("--record a.avi", "--screenshot a.jpg"):
+            result = self.run_rubble(f"sweep -n 9 --vary world.seed=1 --out d {option}", status=2)
+            self.assertIn("format", result.stderr)
+            self.assertEqual(list(self.folder.iterdir()), [])
+
     def test_a_missing_ffmpeg_is_named_and_the_old_video_stays(self):
         self.use_ffmpeg(None)
         self.write("a.mp4", "old")

@@ -65,6 +65,7 @@ static Outcome plan_for_scene(Plan *plan, rubble_sim *sim)
     const Options *options = plan->options;
     REQUIRE(grid_read(&options->varied, sim, &plan->grid));
     REQUIRE(run_check(options, sim));
+    REQUIRE(viewer_check_formats(&options->picture));
     REQUIRE(check_names(options));
     REQUIRE(inputs_gather(sim, &plan->grid, &plan->inputs));
     // A scene's own count of threads was chosen for one run at a time.
