@@ -7,14 +7,9 @@
 #include "base/memory.h"
 #include "sim/findings.h"
 
-static double id_at(const Sim *sim, size_t row)
-{
-    return sim->grains.field[FIELD_ID][sim->order[row]];
-}
-
 #define BOND_FACTS(ROW)                                          \
-    ROW(first, id_at(sim, bond->first))                          \
-    ROW(second, id_at(sim, bond->second))                        \
+    ROW(first, sim_id_of_row(sim, bond->first))                  \
+    ROW(second, sim_id_of_row(sim, bond->second))                \
     ROW(first_row, bond->first)                                  \
     ROW(second_row, bond->second)                                \
     ROW(type, bond->type)                                        \

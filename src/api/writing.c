@@ -26,8 +26,7 @@ static Status check_value(Field field, size_t row, double value, Error *error)
         return refuse_value(field, row, value, "1 or 0", error);
     if (field == FIELD_TEMPERATURE && value < 0)
         return refuse_value(field, row, value, "kelvins, from 0 up", error);
-    if (field_table[field].flags & FIELD_WHOLE &&
-        (value < 0 || value > MAX_ID || value != floor(value)))
+    if (field_table[field].flags & FIELD_WHOLE && !is_whole_count(value))
         return refuse_value(field, row, value, "a whole number from 0 up, below 2^53", error);
     return RUBBLE_OK;
 }
@@ -89,36 +88,17 @@ rubble_status rubble_write(rubble_sim *sim, const char *fields, const double *va
 
 // ---- Before one ----
 
-static int compare_ids(const void *a, const void *b)
-{
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
-static Status check_ids(const Grains *table, Error *error)
-{
-    if (!table->field[FIELD_ID])
-        return RUBBLE_OK;
-    double *ids = ALLOCATE(double, table->count), repeated = -1;
-    if (!ids)
-        return NO_MEMORY(error);
-    memcpy(ids, table->field[FIELD_ID], table->count * sizeof *ids);
-    qsort(ids, table->count, sizeof *ids, compare_ids);
-    for (size_t i = 1; i < table->count; i++)
-        repeated = ids[i] == ids[i - 1] ? ids[i] : repeated;
-    free(ids);
-    if (repeated >= 0)
-        return BAD_INPUT(error, "two grains have the id %.0f; give each its own", repeated);
-    return RUBBLE_OK;
-}
-
 static Status check_group(const Grains *table, Error *error)
 {
     if (table->count == 0)
         return BAD_INPUT(error, "there are no grains; give at least one");
     if (!table->field[FIELD_X] || !table->field[FIELD_Y])
         return BAD_INPUT(error, "grains need at least x and y; add them to the fields");
-    return check_ids(table, error);
+    double id = NAN;
+    TRY(grains_find_repeated_id(table, &id, error));
+    if (!isnan(id))
+        return BAD_INPUT(error, "two grains have the id %.0f; give each its own", id);
+    return RUBBLE_OK;
 }
 
 // The keys that make grains give way to the arrays.

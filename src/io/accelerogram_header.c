@@ -1,232 +1,16 @@
 #include "io/accelerogram_header.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/decimal.h"
 #include "base/memory.h"
-#include "base/typography.h"
-#include "base/units.h"
 #include "io/text.h"
+#include "io/words.h"
 
-#define LENGTHS "m|cm|mm|um|km|in|ft|met*|centimet*|millimet*"
 #define PEAK_WORDS "peak|pga|pgv|amax|max*|min|minimum|rms"
 
-// What is said of a unit or a step stands within this many characters of its keyword.
-enum { MAX_UNIT_LENGTH = 40, MAX_HEADER_LINE = 1024 };
-
-void state(Stated *stated, double value)
-{
-    stated->unclear |= !(value > 0 && isfinite(value)) ||
-                       (stated->value > 0 && fabs(value - stated->value) > 1e-3 * value);
-    if (stated->value == 0 && !stated->unclear)
-        stated->value = value;
-}
-
-// ---- Words ----
-
-static bool is_letter(char c)
-{
-    return isalpha((unsigned char)c);
-}
-
-// The end of the first of `words` that the text starts with, or NULL. They are separated by bars.
-// One that ends in * may go on with more letters.
-static const char *after_word(const char *text, const char *words)
-{
-    for (; *words; words += *words == '|') {
-        size_t length = strcspn(words, "|");
-        bool stem = words[length - 1] == '*';
-        if (strncasecmp(text, words, length - stem) == 0) {
-            const char *end = text + length - stem;
-            while (stem && is_letter(*end))
-                end++;
-            if (!is_letter(*end))
-                return end;
-        }
-        words += length;
-    }
-    return NULL;
-}
-
-// The same for a word anywhere in the text.
-static const char *find_word(const char *text, const char *words)
-{
-    for (const char *at = text; *at; at++) {
-        const char *end = at > text && is_letter(at[-1]) ? NULL : after_word(at, words);
-        if (end)
-            return end;
-    }
-    return NULL;
-}
-
-static const char *skip_filler(const char *text)
-{
-    for (;;) {
-        text += strspn(text, " \t=:,;\"'([{");
-        const char *end = after_word(text, "of|is|are|at");
-        if (!end)
-            return text;
-        text = end;
-    }
-}
-
-// ---- Units ----
-
-// Lower case, with no spaces, brackets or signs of powers, and each word at its shortest.
-static void squeeze(const char *text, size_t length, char unit[CELL_SIZE])
-{
-    static const char *const shorter[][2] = {
-        {"seconds", "s"}, {"second", "s"},  {"secs", "s"},  {"sec", "s"},   {"squared", "2"},
-        {"per", "/"},     {"inches", "in"}, {"inch", "in"}, {"feet", "ft"}, {"milli-g", "mg"}};
-    char *out = unit;
-    for (const char *end = text + length; text < end && out < unit + CELL_SIZE - 3;) {
-        size_t i = 0;
-        while (i < COUNT_OF(shorter) && !after_prefix(text, shorter[i][0]))
-            i++;
-        if (i < COUNT_OF(shorter))
-            out = stpcpy(out, shorter[i][1]);
-        else if (!strchr(" \t^*._'\"()[]{}", *text))
-            *out++ = (char)tolower((unsigned char)*text);
-        text += i < COUNT_OF(shorter) ? strlen(shorter[i][0]) : 1;
-    }
-    *out = '\0';
-}
-
-static double size_of(const char *unit, Dimension dimension)
-{
-    double size = 0;
-    Error unused;
-    return is_letter(*unit) && unit_factor(unit, dimension, UNITS_SI, &size, &unused) == RUBBLE_OK
-               ? size
-               : 0;
-}
-
-// The size of a squeezed unit that is a length and then one of `endings`.
-static double length_before(const char *unit, const char *const *endings)
-{
-    for (size_t length = strlen(unit); *endings; endings++) {
-        char start[CELL_SIZE];
-        if (length <= strlen(*endings) || strcmp(unit + length - strlen(*endings), *endings) != 0)
-            continue;
-        snprintf(start, sizeof start, "%.*s", (int)(length - strlen(*endings)), unit);
-        // Squeezed, "g (m/s2)" would start with a gigametre.
-        const char *end = after_word(start, LENGTHS);
-        double size = end && !*end ? size_of(start, (Dimension)DIM_LENGTH) : 0;
-        if (size > 0)
-            return size;
-    }
-    return 0;
-}
-
-static double acceleration_size(const char *text, size_t length)
-{
-    static const struct {
-        const char *name, *unit;
-        double part;
-    } named[] = {{"g", "g", 1},      {"gs", "g", 1},      {"%g", "g", 0.01},
-                 {"mg", "g", 0.001}, {"gal", "cm/s2", 1}, {"gals", "cm/s2", 1}};
-    static const char *const endings[] = {"/s2", "/s/s", "/ss", "s-2", "ps2", "s2", NULL};
-    char unit[CELL_SIZE];
-    squeeze(text, length, unit);
-    for (size_t i = 0; i < COUNT_OF(named); i++)
-        if (strcmp(unit, named[i].name) == 0)
-            return named[i].part * size_of(named[i].unit, (Dimension)DIM_ACCEL);
-    return length_before(unit, endings);
-}
-
-double acceleration_unit(const char *text)
-{
-    char plain[CELL_SIZE];
-    if (snprintf(plain, sizeof plain, "%s", text) >= CELL_SIZE)
-        return 0;
-    plain_typography(plain);
-    double size = acceleration_size(plain, strlen(plain));
-    return size > 0 ? size : size_of(skip_blanks(plain), (Dimension)DIM_ACCEL);
-}
-
-static double speed_size(const char *text, size_t length)
-{
-    static const char *const endings[] = {"/s", "s-1", NULL};
-    char unit[CELL_SIZE];
-    squeeze(text, length, unit);
-    return length_before(unit, endings);
-}
-
-typedef double Sizer(const char *text, size_t length);
-
-// The size of the longest unit that the text starts with, or 0. Gives its end.
-static double leading_unit(const char *text, Sizer *size_up, const char **end)
-{
-    *end = text;
-    for (size_t length = strnlen(text, MAX_UNIT_LENGTH); length > 0; length--) {
-        *end = text + length;
-        if (isalnum((unsigned char)**end) || !isalnum((unsigned char)(*end)[-1]))
-            continue;
-        double size = size_up(text, length);
-        if (size > 0)
-            return size;
-    }
-    return 0;
-}
-
-// As in "0.001 g", "g/10" and "g x 100".
-static bool is_scaled(const char *line, const char *unit, const char *end)
-{
-    while (unit > line && strchr(" *x([", unit[-1]))
-        unit--;
-    end += strspn(end, " )]");
-    return (unit > line && is_digit(unit[-1])) ||
-           (*end && strchr("/*xX", *end) && is_digit(end[1 + strspn(end + 1, " .")]));
-}
-
-// The g of "a_g" and of "acc_g (m/s2)" stands for the ground.
-static bool is_subscript(const char *line, const char *unit, const char *end)
-{
-    const char *next = skip_blanks(end);
-    bool symbol = unit >= line + 2 && unit[-1] == '_' && (unit == line + 2 || !is_letter(unit[-3]));
-    return end == unit + 1 &&
-           (symbol || ((*next == '(' || *next == '[') && after_word(next + 1, LENGTHS "|gal")));
-}
-
-// States each unit of acceleration that is in the text.
-static bool find_units(const char *text, Stated *unit)
-{
-    bool found = false;
-    for (const char *at = text, *end = NULL; *at; at++) {
-        if (!(is_letter(*at) || *at == '%') || (at > text && (is_letter(at[-1]) || at[-1] == '.')))
-            continue;
-        double size = leading_unit(at, acceleration_size, &end);
-        if (size == 0 || is_subscript(text, at, end))
-            continue;
-        state(unit, is_scaled(text, at, end) ? NAN : size);
-        found = true;
-        at = end - 1;
-    }
-    return found;
-}
-
-// The size in seconds of the unit of time that the text starts with, or 0. Passes over it.
-static double take_time_unit(const char **text)
-{
-    static const struct {
-        const char *names;
-        double size;
-    } units[] = {{"s|sec|secs|second|seconds", 1},
-                 {"ms|msec|millisec*", 1e-3},
-                 {"us|usec|microsec*", 1e-6},
-                 {"min|mins|minute*", 60},
-                 {"h|hr|hrs|hour*", 3600}};
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        const char *end = after_word(*text, units[i].names);
-        if (end) {
-            *text = end + strspn(end, ")]}");
-            return units[i].size;
-        }
-    }
-    return 0;
-}
+enum { MAX_HEADER_LINE = 1024 };
 
 // ---- Free text ----
 
@@ -274,7 +58,7 @@ static bool read_step(Stated *step, const char *line)
     double unit = before > 0 ? before : take_time_unit(&at);
     if (!label && unit == 0)
         return false;
-    state(step, *at == '/' || *at == '-' ? NAN : value * (unit > 0 ? unit : 1));
+    note_stated(step, *at == '/' || *at == '-' ? NAN : value * (unit > 0 ? unit : 1));
     return true;
 }
 
@@ -288,7 +72,7 @@ static bool read_rate(Stated *step, const char *line)
         read_number(after_word(at, "hz") ? skip_filler(at + 2 + strspn(at + 2, ")]")) : at, &rate);
     }
     if (rate > 0)
-        state(step, 1 / rate);
+        note_stated(step, 1 / rate);
     return rate > 0;
 }
 
@@ -312,7 +96,7 @@ static bool read_labels_after(const char *line, double *count, Stated *step)
     at = at ? read_number(skip_filler(at), &value) : NULL;
     if (!at || !after_word(skip_filler(at), "npts|npt"))
         return false;
-    state(step, value);
+    note_stated(step, value);
     return true;
 }
 
@@ -341,7 +125,7 @@ static bool read_units(RecordHeader *header, const char *text)
 
 static void read_quantity(RecordHeader *header, const char *line)
 {
-    const char *peak = find_word(line, PEAK_WORDS), *end = NULL;
+    const char *peak = find_word(line, PEAK_WORDS);
     const char *units = find_word(line, "unit|units"), *named = find_word(line, "acc|accel*");
     const char *from = units ? units : named ? named : find_word(line, "values in|data in");
     Quantity motion = named ? QUANTITY_UNKNOWN : motion_named(line);
@@ -350,7 +134,7 @@ static void read_quantity(RecordHeader *header, const char *line)
     if (motion)
         header->quantity = motion;
     else if (from && (!peak || from < peak) && !read_units(header, from) && units &&
-             header->unit.value == 0 && leading_unit(skip_filler(units), speed_size, &end) > 0)
+             header->unit.value == 0 && starts_with_speed_unit(skip_filler(units)))
         header->quantity = QUANTITY_VELOCITY;
 }
 
@@ -377,7 +161,7 @@ bool record_header_read(RecordHeader *header, const char *line)
     if (timed && firm)
         header->step = step;
     else if (timed)
-        state(&header->step, step.unclear ? NAN : step.value);
+        note_stated(&header->step, step.unclear ? NAN : step.value);
     return timed || counted;
 }
 
@@ -418,9 +202,9 @@ Heading heading_of(Cell cell)
 {
     char text[CELL_SIZE];
     cell_copy(cell, text);
-    const char *name = skip_filler(text), *bracket = strpbrk(text, "([{"), *end = NULL;
+    const char *name = skip_filler(text), *bracket = strpbrk(text, "([{");
     const char *unit = bracket ? skip_blanks(bracket + 1) : name;
-    const char *length = after_word(unit, LENGTHS);
+    const char *length = after_word(unit, LENGTH_WORDS);
     Heading heading = {.quantity = quantity_headed(name)};
     if (heading.quantity == QUANTITY_SPECTRUM)
         return heading;
@@ -431,7 +215,7 @@ Heading heading_of(Cell cell)
         heading.unit.value = time_unit_in(name);
     else if (heading.quantity == QUANTITY_ACCELERATION)
         heading.unit.unclear = bracket && (length || find_word(unit, "count*|volt*|v|mv|raw"));
-    else if (leading_unit(unit, speed_size, &end) > 0)
+    else if (starts_with_speed_unit(unit))
         heading.quantity = QUANTITY_VELOCITY;
     else if (length && strchr(")]}", *skip_blanks(length)))
         heading.quantity = QUANTITY_DISPLACEMENT;

@@ -2,6 +2,7 @@
 #ifndef IO_ACCELEROGRAM_HEADER_H
 #define IO_ACCELEROGRAM_HEADER_H
 
+#include "io/accelerogram_units.h"
 #include "io/cells.h"
 
 typedef enum {
@@ -14,12 +15,6 @@ typedef enum {
     QUANTITY_INDEX
 } Quantity;
 
-// Starts as {0}. A header that gives two different values has given none.
-typedef struct {
-    double value; // 0 if not stated
-    bool unclear;
-} Stated;
-
 typedef struct {
     Stated unit, step;  // in m/s2 and s
     double count;       // 0 if not stated
@@ -31,11 +26,6 @@ typedef struct {
     Quantity quantity;
     Stated unit; // in s or m/s2
 } Heading;
-
-void state(Stated *stated, double value);
-
-// The size in m/s2 of a unit such as "g", "Gal" or "cm/sec/sec", or 0 if it is none.
-double acceleration_unit(const char *text);
 
 // Returns whether the line gave a step or a count.
 bool record_header_read(RecordHeader *header, const char *line);

@@ -6,31 +6,14 @@
 #include "base/decimal.h"
 #include "base/memory.h"
 #include "io/label_columns.h"
-#include "io/path.h"
-#include "io/table_header.h"
+#include "io/table_lines.h"
 
-enum {
-    MAX_WRAPPED = 10,    // numbers on a line that Fortran writes
-    MAX_STRAY_ROWS = 20, // of numbers, in the text round the record
-
-    MAX_COMPONENTS = 3 // more columns than these, with no time, are one record in wrapped lines
-};
-
-static const double *numbers_of(const RecordFile *file, size_t row)
-{
-    return file->all.numbers + file->rows[row].first;
-}
-
-static size_t number_count(const RecordFile *file)
-{
-    const NumberRow *last = &file->rows[file->row_count - 1];
-    return last->first + last->width - file->rows->first;
-}
+enum { MAX_STRAY_ROWS = 20 }; // of numbers, in the text round the record
 
 size_t record_file_line(const RecordFile *file, const double *number)
 {
     size_t row = 0;
-    while (row + 1 < file->row_count && numbers_of(file, row + 1) <= number)
+    while (row + 1 < file->row_count && record_row(file, row + 1) <= number)
         row++;
     return file->rows[row].line;
 }
@@ -72,14 +55,15 @@ static void take_count_row(RecordFile *file)
 {
     if (file->row_count < 3 || file->rows->width > 2)
         return;
-    const double *first = numbers_of(file, 0), *second = numbers_of(file, 1);
+    const double *first = record_row(file, 0), *second = record_row(file, 1);
     size_t width = file->rows->width, next_width = file->rows[1].width;
-    double numbers = (double)(number_count(file) - width), rows = (double)file->row_count - 1;
+    double numbers = (double)(record_number_count(file) - width),
+           rows = (double)file->row_count - 1;
     bool swapped = width == 2 && next_width != 2 && !is_count(first[0]);
     double count = first[swapped], step = width == 2 ? first[!swapped] : 0;
     double peak = 0;
     bool fractions = false;
-    for (const double *number = second; number < first + number_count(file); number++) {
+    for (const double *number = second; number < first + record_number_count(file); number++) {
         peak = fmax(peak, fabs(*number));
         fractions |= *number != floor(*number);
     }
@@ -92,14 +76,14 @@ static void take_count_row(RecordFile *file)
         return;
     drop_first_row(file);
     if (width == 1 && file->rows->width == 1 && second[0] > 0 &&
-        count == (double)number_count(file) - 1) {
+        count == (double)record_number_count(file) - 1) {
         step = second[0];
         drop_first_row(file);
     }
     file->header.count = count;
     file->header.count_is_firm = true;
     if (step > 0)
-        state(&file->header.step, step);
+        note_stated(&file->header.step, step);
 }
 
 // Leaves the text at the first line after `row` that is no blank line or comment, if there is one.
@@ -244,28 +228,20 @@ static Status check_neighbour(RecordFile *file, bool under_headings, Error *erro
     return RUBBLE_OK;
 }
 
-static Status read_line_at(Text *text, TextMark mark, Error *error)
-{
-    TRY(text_return(text, mark, error));
-    TRY(text_next(text, error));
-    return text->line ? RUBBLE_OK
-                      : BAD_INPUT(error, "the file changed while it was being read; try again");
-}
-
 // The header's last line holds names, or units under names, or neither.
 static Status read_last_lines(RecordFile *file, TextMark before, TextMark last, Error *error)
 {
     Text *text = &file->text;
-    TRY(read_line_at(text, last, error));
+    TRY(text_read_again(text, last, error));
     char delimiter = read_headings(file, text->line);
     if (before.number < last.number) {
-        TRY(read_line_at(text, before, error));
+        TRY(text_read_again(text, before, error));
         if (delimiter)
             read_upper_headings(file, text->line, delimiter);
         else if (before.number + 1 == last.number)
             read_headings(file, text->line);
     }
-    TRY(read_line_at(text, last, error));
+    TRY(text_read_again(text, last, error));
     if (delimiter || file->run != file->rows || number_rows_skip(text->line))
         return RUBBLE_OK;
     return check_neighbour(file, file->headed, error);
@@ -280,8 +256,8 @@ static Status read_header(RecordFile *file, Error *error)
     TRY(text_return(text, file->top, error));
     while (text->number + 1 < file->run->line) {
         TextMark start = text_mark(text);
-        TRY(read_line_at(text, start, error));
-        if (table_is_empty_row(text->line) || table_is_rule(text->line))
+        TRY(text_read_again(text, start, error));
+        if (table_is_spacer(text->line))
             continue;
         facts = record_header_read(&file->header, text->line);
         before = lines++ > 0 ? last : start;
@@ -296,144 +272,7 @@ static Status read_footer(RecordFile *file, Error *error)
     return file->text.line ? check_neighbour(file, false, error) : RUBBLE_OK;
 }
 
-// ---- Columns ----
-
-static Status wrong_quantity(Quantity quantity, Error *error)
-{
-    return BAD_INPUT(error,
-                     "the file holds %s; give the accelerations in time, which PEER keeps in "
-                     "the .AT2 file",
-                     quantity == QUANTITY_VELOCITY       ? "velocities"
-                     : quantity == QUANTITY_DISPLACEMENT ? "displacements"
-                     : quantity == QUANTITY_SPECTRUM     ? "a spectrum"
-                                                         : "no column of accelerations");
-}
-
-static Status several_columns(size_t count, Error *error)
-{
-    return BAD_INPUT(error,
-                     "%zu columns could be the acceleration; keep one and the time, or name them "
-                     "in a header such as time,acceleration,velocity",
-                     count);
-}
-
-// Returns how many columns hold the quantity, and gives the first.
-static size_t find_column(const RecordFile *file, Quantity quantity, size_t *column)
-{
-    size_t found = 0;
-    for (size_t i = file->rows->width; i-- > 0;)
-        if (file->headings[i].quantity == quantity) {
-            *column = i;
-            found++;
-        }
-    return found;
-}
-
-static Status choose_columns(RecordFile *file, Error *error)
-{
-    Heading *headings = file->headings;
-    size_t width = file->rows->width, time = 0, value = 0, other = 0;
-    if (find_column(file, QUANTITY_SPECTRUM, &other))
-        return wrong_quantity(QUANTITY_SPECTRUM, error);
-    file->times_named = find_column(file, QUANTITY_TIME, &time) > 0;
-    if (width > 1 && !file->times_named && headings->quantity == QUANTITY_UNKNOWN)
-        headings->quantity = QUANTITY_TIME;
-    size_t times = find_column(file, QUANTITY_TIME, &time);
-    size_t unknown = find_column(file, QUANTITY_UNKNOWN, &other);
-    size_t named = find_column(file, QUANTITY_ACCELERATION, &value);
-    if (named + unknown == 0)
-        return wrong_quantity(headings[width - 1].quantity, error);
-    if (times > 1)
-        return BAD_INPUT(error, "%zu columns could be the time; keep one", times);
-    if (named > 1 || (named == 0 && unknown > 1))
-        return several_columns(named ? named : unknown, error);
-    if (named ? unknown > 0 : file->all.labels > 0)
-        warn(file->warnings, "%s: %s", file->path,
-             named ? "the column headed as the acceleration is read, and other numbers are left out"
-                   : "no heading names the acceleration, so the one column of numbers is read");
-    value = named ? value : other;
-    if (named)
-        file->header.quantity = QUANTITY_ACCELERATION;
-    if (headings[value].unit.value > 0)
-        state(&file->header.unit, headings[value].unit.value);
-    file->header.unit.unclear |= headings[value].unit.unclear;
-    file->time_unit = headings[time].unit;
-    file->values = numbers_of(file, 0) + value;
-    file->times = times ? numbers_of(file, 0) + time : NULL;
-    file->count = file->row_count;
-    file->stride = width;
-    return RUBBLE_OK;
-}
-
-static bool rises(const double *numbers, size_t count, size_t stride)
-{
-    size_t rising = 0;
-    for (size_t i = stride; i < count; i += stride)
-        rising += numbers[i] > numbers[i - stride];
-    // A faulty time or two must not turn a table into something else.
-    return count > stride && 10 * rising >= 9 * ((count - 1) / stride);
-}
-
-// Values that run along each line and on into the next, as in PEER's files.
-static Status take_wrapped(RecordFile *file, Error *error)
-{
-    const RecordHeader *header = &file->header;
-    size_t count = number_count(file), last_row = count - file->rows[file->row_count - 1].width;
-    file->values = numbers_of(file, 0);
-    // Some programs fill the last line with zeros.
-    while (header->count > (double)last_row && (double)count > header->count &&
-           file->values[count - 1] == 0)
-        count--;
-    file->count = count;
-    file->stride = 1;
-    if (header->count > 0 || file->row_count == 1)
-        return RUBBLE_OK;
-    if (file->row_count <= MAX_COMPONENTS + 1 && file->rows->width > MAX_WRAPPED &&
-        rises(file->values, file->rows->width, 1))
-        return BAD_INPUT(error, "the first row looks like times; turn the rows into columns");
-    if (file->rows->width <= MAX_COMPONENTS)
-        return several_columns(file->rows->width, error);
-    warn(file->warnings,
-         "%s: the %u numbers on each line are read as successive points; add the line NPTS= %zu "
-         "above them to confirm it",
-         file->path, file->rows->width, count);
-    return RUBBLE_OK;
-}
-
-static Status check_widths(RecordFile *file, size_t rows, Error *error)
-{
-    for (size_t i = 1; i < file->row_count; i++) {
-        unsigned width = file->rows[i].width;
-        if (width == file->rows->width || (i >= rows && width < file->rows->width))
-            continue;
-        file->text.number = file->rows[i].line;
-        return BAD_INPUT(error, "the row has %u number%s where the first has %u; correct it", width,
-                         width == 1 ? "" : "s", file->rows->width);
-    }
-    return RUBBLE_OK;
-}
-
-static Status arrange(RecordFile *file, Error *error)
-{
-    const double *numbers = numbers_of(file, 0);
-    size_t width = file->rows->width, count = number_count(file);
-    bool counted = file->header.count == (double)count && width > 1;
-    bool pairs = width > 2 && width % 2 == 0 && count % 2 == 0 && file->row_count > 2 &&
-                 rises(numbers, count, 2) && !file->headed;
-    bool table = width <= 2 || file->headed || file->header.count == (double)file->row_count ||
-                 (rises(numbers, count, width) && !file->header.count_is_firm);
-    file->text.number = 0;
-    if (counted)
-        return take_wrapped(file, error);
-    TRY(check_widths(file, file->row_count - (pairs || !table), error));
-    if (!pairs)
-        return table ? choose_columns(file, error) : take_wrapped(file, error);
-    file->times = numbers;
-    file->values = numbers + 1;
-    file->count = count / 2;
-    file->stride = 2;
-    return RUBBLE_OK;
-}
+// ---- The whole ----
 
 static Status check_count(RecordFile *file, Error *error)
 {
@@ -452,14 +291,6 @@ static Status check_count(RecordFile *file, Error *error)
     return RUBBLE_OK;
 }
 
-static Status check_quantity(const RecordFile *file, Error *error)
-{
-    Quantity quantity = path_has_extension(file->path, ".vt2")   ? QUANTITY_VELOCITY
-                        : path_has_extension(file->path, ".dt2") ? QUANTITY_DISPLACEMENT
-                                                                 : file->header.quantity;
-    return quantity > QUANTITY_ACCELERATION ? wrong_quantity(quantity, error) : RUBBLE_OK;
-}
-
 Status record_file_lay_out(RecordFile *file, Error *error)
 {
     file->top = text_mark(&file->text);
@@ -470,8 +301,7 @@ Status record_file_lay_out(RecordFile *file, Error *error)
     take_count_row(file);
     TRY(read_header(file, error));
     TRY(read_footer(file, error));
-    TRY(arrange(file, error));
-    TRY(check_quantity(file, error));
+    TRY(record_file_find_columns(file, error));
     TRY(check_stray_rows(file, error));
     check_blank_lines(file);
     return check_count(file, error);

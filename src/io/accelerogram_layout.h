@@ -27,8 +27,21 @@ typedef struct {
     bool times_named;
 } RecordFile;
 
+static inline const double *record_row(const RecordFile *file, size_t row)
+{
+    return file->all.numbers + file->rows[row].first;
+}
+
+static inline size_t record_number_count(const RecordFile *file)
+{
+    const NumberRow *last = &file->rows[file->row_count - 1];
+    return last->first + last->width - file->rows->first;
+}
+
 // Reads the open text, and fills in everything after it.
 Status record_file_lay_out(RecordFile *file, Error *error);
+// The part of that which takes the rows and headings as found, and fills in the points.
+Status record_file_find_columns(RecordFile *file, Error *error);
 // The line that a number of the record stands on.
 size_t record_file_line(const RecordFile *file, const double *number);
 

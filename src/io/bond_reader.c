@@ -7,7 +7,9 @@
 #include "base/decimal.h"
 #include "base/memory.h"
 #include "base/typography.h"
-#include "io/table_header.h"
+#include "io/cells.h"
+#include "io/table_lines.h"
+#include "io/text.h"
 
 #define MAX_BOND_FILE_BYTES ((int64_t)1 << 36)
 #define SEPARATORS " \t\r\n,;\""
@@ -23,8 +25,8 @@ static Status add_pair(IdPairs *pairs, IdPair pair, Error *error)
     if (pair.first == pair.second)
         return BAD_INPUT(error, "grain %.0f is paired with itself; give two different ids",
                          pair.first);
-    if (pairs->count >= MAX_ID_PAIRS)
-        return BAD_INPUT(error, "more than %d pairs, which is the limit; use fewer", MAX_ID_PAIRS);
+    if (pairs->count >= MAX_BONDS)
+        return BAD_INPUT(error, "more than %d pairs, which is the limit; use fewer", MAX_BONDS);
     if (!RESERVE(pairs->at, pairs->capacity, pairs->count + 1))
         return FAIL(error, RUBBLE_NO_MEMORY, "out of memory; use fewer bonds or free some memory");
     pairs->at[pairs->count++] = pair;
@@ -36,8 +38,7 @@ static Status read_id(Cell cell, double *id, Error *error)
     CellNumber number;
     if (cell.length == 0)
         return BAD_INPUT(error, "an id is missing; give two for each bond");
-    if (!cell_number(cell, &number) || number.rest != cell.text + cell.length || number.doubtful ||
-        number.value < 0 || number.value > MAX_ID || number.value != floor(number.value))
+    if (!cell_lone_number(cell, &number) || number.doubtful || !is_whole_count(number.value))
         return BAD_INPUT(error,
                          "\"%.*s\" is not a grain's id; give a whole number from 0 to %.0f, with "
                          "no thousands marks",
@@ -246,7 +247,7 @@ static Status read_rows(Table *table, IdPairs *pairs, Error *error)
         if (!text->line)
             break;
         const char *line = text->line, *comment = table_comment(line);
-        if (table_is_empty_row(line) || table_is_rule(line) || (comment && (begun || headed)))
+        if (table_is_spacer(line) || (comment && (begun || headed)))
             continue;
         bool header = false;
         // A header may come again where two files have been joined.

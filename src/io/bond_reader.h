@@ -4,8 +4,6 @@
 
 #include "model/bonds.h"
 
-enum { MAX_ID_PAIRS = 100000000 };
-
 // Both add at least one pair to `pairs`, which starts as {0}, or fail and add none.
 // Text such as "0-1, 1-2".
 Status id_pairs_parse(const char *text, IdPairs *pairs, Error *error);

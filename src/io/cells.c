@@ -182,10 +182,15 @@ bool cell_number(Cell cell, CellNumber *number)
     return true;
 }
 
+bool cell_lone_number(Cell cell, CellNumber *number)
+{
+    return cell_number(cell, number) && number->rest == cell.text + cell.length;
+}
+
 bool cell_is_number(Cell cell)
 {
     CellNumber number;
-    return cell_number(cell, &number) && number.rest == cell.text + cell.length;
+    return cell_lone_number(cell, &number);
 }
 
 int cells_count_numbers(const Cells *cells)

@@ -55,7 +55,8 @@ typedef struct {
 
 // Reads the number that a cell starts with: "1.5", "1,5", "1.234,5", "1,234.5" or "1 234,5".
 bool cell_number(Cell cell, CellNumber *number);
-// Whether the cell is one number and nothing more.
+// The same, if the cell is one number and nothing more.
+bool cell_lone_number(Cell cell, CellNumber *number);
 bool cell_is_number(Cell cell);
 int cells_count_numbers(const Cells *cells);
 

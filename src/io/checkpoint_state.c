@@ -96,7 +96,7 @@ void state_item_get(const StateItem *item, const Sim *sim, double values[3])
 static bool is_of_kind(double value, StateKind kind)
 {
     if (kind == WHOLE_COUNT)
-        return value >= 0 && value <= MAX_ID && value == floor(value);
+        return is_whole_count(value);
     return isfinite(value) &&
            (kind == ANY_REAL || value > 0 || (kind == NOT_NEGATIVE && value == 0));
 }
@@ -123,7 +123,7 @@ static bool is_sound(Field field, double value)
     if (field == FIELD_TEMPERATURE || field == FIELD_LOSS)
         return value >= 0;
     if (field_table[field].flags & FIELD_WHOLE)
-        return value >= 0 && value <= MAX_ID && value == floor(value);
+        return is_whole_count(value);
     return true;
 }
 

@@ -9,8 +9,8 @@
 typedef enum {
     CLAIM_NONE,
     CLAIM_BAD_UNIT, // "mass (stone)": an error unless another column has the field
-    CLAIM_LETTER,   // "r"
-    CLAIM_SUFFIX,   // "x_cm"
+    CLAIM_LETTER,   // "m"
+    CLAIM_SUFFIX,   // "x_cm", "r"
     CLAIM_ALIAS,    // "diameter", "Position.X"
     CLAIM_NAME      // "radius", "x (km)"
 } Claim;

@@ -129,8 +129,7 @@ static Status read_flag(const char *field, Cell cell, double *value, Error *erro
 {
     static const char *const words[] = {"false", "true", "no", "yes", "f", "t", "n", "y"};
     CellNumber number;
-    if (cell_number(cell, &number) && number.rest == cell.text + cell.length &&
-        (number.value == 0 || number.value == 1)) {
+    if (cell_lone_number(cell, &number) && (number.value == 0 || number.value == 1)) {
         *value = fabs(number.value);
         return RUBBLE_OK;
     }
@@ -185,7 +184,7 @@ Status intake_value(Intake *intake, Field field, Cell cell, double *value, Error
                          cell_shown(cell), cell.text);
     if (!(field_table[field].flags & FIELD_WHOLE))
         return RUBBLE_OK;
-    if (*value < 0 || *value > MAX_ID || *value != floor(*value))
+    if (!is_whole_count(*value))
         return BAD_INPUT(error, "%s is %.*s; give a whole number from 0 to %.0f",
                          field_table[field].name, cell_shown(cell), cell.text, MAX_ID);
     *value = fabs(*value);
@@ -257,41 +256,16 @@ static Status check_marks(Intake *intake, bool comma_locale, Error *error)
         unsettled->text, unsettled == comma ? "comma" : "point");
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    double left = *(const double *)a;
-    double right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
-// The first place whose value is not above the one before it, or `count`.
-static size_t end_of_rise(const double *values, size_t count)
-{
-    size_t i = 1;
-    while (i < count && values[i] > values[i - 1])
-        i++;
-    return i;
-}
-
 static Status check_ids(const Grains *grains, Error *error)
 {
-    const double *ids = grains->field[FIELD_ID];
-    size_t count = grains->count;
-    if (!ids || end_of_rise(ids, count) == count)
+    double id = NAN;
+    TRY(grains_find_repeated_id(grains, &id, error));
+    if (isnan(id))
         return RUBBLE_OK;
-    double *sorted = ALLOCATE(double, count);
-    if (!sorted)
-        return NO_MEMORY(error);
-    qsort(memcpy(sorted, ids, count * sizeof *ids), count, sizeof *ids, compare_doubles);
-    size_t repeat = end_of_rise(sorted, count);
-    double id = repeat < count ? sorted[repeat] : -1;
-    free(sorted);
     size_t rows[2] = {0, 0};
-    for (size_t i = 0, found = 0; i < count && found < 2; i++)
-        if (ids[i] == id)
+    for (size_t i = 0, found = 0; i < grains->count && found < 2; i++)
+        if (grains->field[FIELD_ID][i] == id)
             rows[found++] = i + 1;
-    if (repeat == count)
-        return RUBBLE_OK;
     return BAD_INPUT(error,
                      "the id %.0f is in both row %zu and row %zu of the grains; give each grain "
                      "its own, or remove the id column",
@@ -318,9 +292,7 @@ Status intake_finish(Intake *intake, bool comma_locale, Error *error)
         if (field_is(field, FIELD_3D, 3) && any_nonzero(grains, field))
             grains->dim = 3;
     // Every CSV that rubble writes has the column, and a run with no fixed grain should not pay.
-    if (!any_nonzero(grains, FIELD_FIXED)) {
-        free(grains->field[FIELD_FIXED]);
-        grains->field[FIELD_FIXED] = NULL;
-    }
+    if (!any_nonzero(grains, FIELD_FIXED))
+        grains_drop_field(grains, FIELD_FIXED);
     return check_ids(grains, error);
 }

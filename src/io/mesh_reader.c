@@ -36,8 +36,8 @@ static Status read_vertex(char *rest, Mesh *mesh, Error *error)
         if (!*word)
             return BAD_INPUT(error, "a vertex needs three numbers, as in \"v 0.5 -1 2\"");
         // Some exporters write the decimal commas of their locale.
-        if (!cell_number((Cell){word, (int)strlen(word)}, &number) || *number.rest ||
-            number.grouped || !(fabs(number.value) <= LARGEST_VALUE))
+        if (!cell_lone_number((Cell){word, (int)strlen(word)}, &number) || number.grouped ||
+            !(fabs(number.value) <= LARGEST_VALUE))
             return BAD_INPUT(error,
                              "\"%.40s\" is not a coordinate; use a number such as -1.5, of a size "
                              "under %g",

@@ -5,7 +5,7 @@
 
 #include "base/decimal.h"
 #include "base/memory.h"
-#include "io/table_header.h"
+#include "io/table_lines.h"
 
 // In order of preference, where two give as many rows.
 static const char delimiters[] = {';', '|', BLANKS, ','};
@@ -20,7 +20,7 @@ void number_rows_free(NumberRows *rows)
 
 bool number_rows_skip(const char *line)
 {
-    return table_is_empty_row(line) || table_comment(line) || table_is_rule(line);
+    return table_is_spacer(line) || table_comment(line);
 }
 
 void number_rows_split(const NumberRows *rows, Cells *cells, const char *line, char delimiter)
@@ -47,7 +47,7 @@ static bool take_number(Cell *cell, CellNumber *number)
         if (strspn(rest + 1, "0123456789") == 3 && rest[4] != '.')
             return false;
         *number = (CellNumber){number->value, MARK_POINT, false, false, rest};
-    } else if (!cell_number(*cell, number) || number->rest != end) {
+    } else if (!cell_lone_number(*cell, number)) {
         return false;
     }
     *cell = (Cell){number->rest, (int)(end - number->rest)};

@@ -21,8 +21,7 @@ static Status read_bounds(Intake *intake, int columns, double bounds[3][4], Erro
         cells_split(cells, intake->text.line, BLANKS);
         for (int i = 0; i < columns; i++) {
             CellNumber number;
-            if (cells->count != columns || !cell_is_number(cells->cell[i]) ||
-                !cell_number(cells->cell[i], &number))
+            if (cells->count != columns || !cell_lone_number(cells->cell[i], &number))
                 return BAD_INPUT(error, "cannot read the box; give %d numbers on each of 3 lines",
                                  columns);
             bounds[axis][i] = number.value;

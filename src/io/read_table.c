@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "io/grain_formats.h"
 #include "io/table_header.h"
+#include "io/table_lines.h"
 
 enum { MAX_LINES_IN_A_ROW = 100, CLUMP_COLUMN = 4 };
 

@@ -1,4 +1,4 @@
-// Reads the files that a scene's groups name, and starts the run.
+// Reads the files that a scene names, and starts the run.
 #ifndef IO_SCENE_START_H
 #define IO_SCENE_START_H
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "io/table_lines.h"
 
 enum { MAX_PREAMBLE = 1000, BARE_WIDTH = 4 };
 
@@ -18,45 +19,6 @@ typedef struct {
     bool commented;
     TextMark start;
 } Candidate;
-
-const char *table_comment(const char *line)
-{
-    // What a spreadsheet shows for a failed formula is a bad value, and no comment.
-    static const char *const failures[] = {"#N/A",  "#REF!",  "#DIV/0!", "#VALUE!", "#NAME?",
-                                           "#NUM!", "#NULL!", "#NV",     "#WERT!"};
-    line = skip_blanks(line);
-    line += line[0] == '"' && line[1] == '#' && line[2] == ' ';
-    if (*line != '#' && *line != '%' && !after_prefix(line, "//"))
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(failures); i++)
-        if (after_prefix(line, failures[i]))
-            return NULL;
-    return line + strspn(line, "#%/");
-}
-
-void table_cut_comment(char *line)
-{
-    bool quoted = false;
-    for (char *c = line; *(c += strcspn(c, "\"#")); c++) {
-        quoted ^= *c == '"';
-        if (*c == '#' && !quoted && c > line && is_blank(c[-1]) && is_blank(c[1])) {
-            *c = '\0';
-            return;
-        }
-    }
-}
-
-bool table_is_rule(const char *line)
-{
-    if (after_prefix(skip_blanks(line), "```"))
-        return true;
-    return (strstr(line, "---") || strstr(line, "===")) && !line[strspn(line, " \t,;|-=+:")];
-}
-
-bool table_is_empty_row(const char *line)
-{
-    return !line[strspn(line, " \t,;\"")];
-}
 
 // The part of a line that may hold headings: all of it, or of "# Columns: x y z" the last three.
 static const char *headings_of(const char *line)
@@ -153,10 +115,7 @@ static bool has_heading(const Cells *cells, const char *name)
 static Status read_headings(Intake *intake, const Candidate *header, Layout *layout, Error *error)
 {
     Cells *cells = &intake->cells;
-    TRY(text_return(&intake->text, header->start, error));
-    TRY(text_next(&intake->text, error));
-    if (!intake->text.line)
-        return BAD_INPUT(error, "the file changed while it was being read; try again");
+    TRY(text_read_again(&intake->text, header->start, error));
     split_header(cells, intake->text.line, header->delimiter);
     if (cells->too_many)
         return BAD_INPUT(error, "more than %d columns, which is the limit; remove some",
@@ -234,7 +193,7 @@ static Status read_header(Intake *intake, const Candidate *header, Layout *layou
         TRY(text_next(text, error));
         if (!text->line)
             return RUBBLE_OK;
-        if (table_is_empty_row(text->line) || table_is_rule(text->line))
+        if (table_is_spacer(text->line))
             continue;
         if (!has_units && take_units(intake, text->line, layout)) {
             has_units = true;
@@ -273,15 +232,13 @@ static Status use_bare_columns(Intake *intake, const Preamble *preamble, Layout 
     static const char *const names[BARE_WIDTH] = {"x", "y", "z", "radius"};
     Text *text = &intake->text;
     Cells *cells = &intake->cells;
-    TRY(text_return(text, preamble->row, error));
-    TRY(text_next(text, error));
-    cells_split(cells, text->line ? text->line : "", preamble->delimiter);
+    TRY(text_read_again(text, preamble->row, error));
+    cells_split(cells, text->line, preamble->delimiter);
     *layout = (Layout){.delimiter = preamble->delimiter, .width = cells->count};
     if (preamble->title) {
         // A header that we do not understand must not pass for a title.
-        TRY(text_return(text, preamble->title_start, error));
-        TRY(text_next(text, error));
-        Candidate title = as_header(cells, text->line ? text->line : "", layout->delimiter);
+        TRY(text_read_again(text, preamble->title_start, error));
+        Candidate title = as_header(cells, text->line, layout->delimiter);
         if (cells->count == layout->width || (title.known > 1 && 2 * title.known >= cells->count))
             return no_header(error);
     }
@@ -308,8 +265,7 @@ static Status read_preamble(Intake *intake, Preamble *preamble, Error *error)
         TRY(text_next(text, error));
         if (!text->line)
             break;
-        if (table_is_empty_row(text->line) || table_is_rule(text->line) ||
-            after_prefix(text->line, "sep="))
+        if (table_is_spacer(text->line) || after_prefix(text->line, "sep="))
             continue;
         lines++;
         Candidate candidate = best_header(&intake->cells, text->line);

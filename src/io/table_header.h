@@ -18,13 +18,4 @@ Status table_find_layout(Intake *intake, Layout *layout, Error *error);
 // `cells` is overwritten.
 bool table_is_header(Cells *cells, const char *line);
 
-bool table_is_empty_row(const char *line);
-// A line of dashes or the like, or the fence of a Markdown code block.
-bool table_is_rule(const char *line);
-
-// What follows the comment sign that the line starts with, or NULL.
-const char *table_comment(const char *line);
-// Ends the line at a " # " that is not within quotes.
-void table_cut_comment(char *line);
-
 #endif

@@ -331,3 +331,11 @@ Status text_return(Text *text, TextMark mark, Error *error)
     text->used = (size_t)(mark.offset - text->block_start);
     return RUBBLE_OK;
 }
+
+Status text_read_again(Text *text, TextMark mark, Error *error)
+{
+    TRY(text_return(text, mark, error));
+    TRY(text_next(text, error));
+    return text->line ? RUBBLE_OK
+                      : BAD_INPUT(error, "the file changed while it was being read; try again");
+}

@@ -48,6 +48,8 @@ Status text_extend(Text *text, Error *error);
 bool text_at_end(Text *text);
 TextMark text_mark(const Text *text);
 Status text_return(Text *text, TextMark mark, Error *error);
+// Reads the line after `mark`, which has been seen before.
+Status text_read_again(Text *text, TextMark mark, Error *error);
 
 static inline bool is_blank(char c)
 {

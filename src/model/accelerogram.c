@@ -1,6 +1,7 @@
 #include "model/accelerogram.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -12,6 +13,17 @@ Status accelerogram_allocate(Accelerogram *record, size_t count, Error *error)
     accelerogram_free(record);
     return FAIL(error, RUBBLE_NO_MEMORY,
                 "out of memory for an accelerogram of %zu points; use a shorter one", count);
+}
+
+Status accelerogram_copy(const Accelerogram *record, Accelerogram *copy, Error *error)
+{
+    *copy = (Accelerogram){0};
+    if (record->count == 0)
+        return RUBBLE_OK;
+    TRY(accelerogram_allocate(copy, record->count, error));
+    memcpy(copy->time, record->time, record->count * sizeof(double));
+    memcpy(copy->value, record->value, record->count * sizeof(double));
+    return RUBBLE_OK;
 }
 
 void accelerogram_free(Accelerogram *record)

@@ -13,6 +13,7 @@ typedef struct {
 
 // Both arrays are zeroed. On failure the record is empty.
 Status accelerogram_allocate(Accelerogram *record, size_t count, Error *error);
+Status accelerogram_copy(const Accelerogram *record, Accelerogram *copy, Error *error);
 void accelerogram_free(Accelerogram *record);
 
 // Linear between the points, and 0 before the first and after the last.

@@ -46,9 +46,8 @@ bool bond_is_sound(const Bond *bond, size_t grains)
 
 double bond_strain(const Bond *bond, const Grains *grains, const uint32_t *order)
 {
-    Vector apart = vector_subtract(grains_get(grains, FIELD_X, order[bond->second]),
-                                   grains_get(grains, FIELD_X, order[bond->first]));
-    return bond->state != BOND_INTACT ? 0 : vector_length(apart) / bond->length - 1;
+    double distance = grains_distance(grains, order[bond->first], order[bond->second]);
+    return bond->state != BOND_INTACT ? 0 : distance / bond->length - 1;
 }
 
 static size_t end_row(const Bonds *bonds, size_t end)

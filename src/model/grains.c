@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/compare.h"
 #include "base/memory.h"
 
 Status grains_add_field(Grains *grains, Field field, Error *error)
@@ -107,4 +108,42 @@ double grains_total(const Grains *grains, Field field)
     for (size_t i = 0; i < grains->count; i++)
         total += grains->field[field][i];
     return total;
+}
+
+// The first place whose value is not above the one before it, or `count`.
+static size_t end_of_rise(const double *values, size_t count)
+{
+    size_t i = 1;
+    while (i < count && values[i] > values[i - 1])
+        i++;
+    return i;
+}
+
+Status grains_find_repeated_id(const Grains *grains, double *id, Error *error)
+{
+    const double *ids = grains->field[FIELD_ID];
+    size_t count = grains->count;
+    *id = NAN;
+    if (!ids || end_of_rise(ids, count) >= count)
+        return RUBBLE_OK;
+    double *sorted = ALLOCATE(double, count);
+    if (!sorted)
+        return NO_MEMORY(error);
+    qsort(memcpy(sorted, ids, count * sizeof *ids), count, sizeof *ids, compare_doubles);
+    size_t repeat = end_of_rise(sorted, count);
+    if (repeat < count)
+        *id = sorted[repeat];
+    free(sorted);
+    return RUBBLE_OK;
+}
+
+void grains_bounds(const Grains *grains, Vector *low, Vector *high)
+{
+    *low = *high = grains_get(grains, FIELD_X, 0);
+    for (int axis = 0; axis < grains->dim; axis++) {
+        for (size_t i = 1; i < grains->count; i++) {
+            low->at[axis] = fmin(low->at[axis], grains->field[FIELD_X + axis][i]);
+            high->at[axis] = fmax(high->at[axis], grains->field[FIELD_X + axis][i]);
+        }
+    }
 }

@@ -18,6 +18,12 @@ enum {
 // Centres this close, over the smaller radius, leave no direction to push in.
 #define COINCIDENT 1e-9
 
+// Whether a double can serve as an id or a count.
+static inline bool is_whole_count(double value)
+{
+    return value >= 0 && value <= MAX_ID && value == floor(value);
+}
+
 typedef struct {
     int dim;
     size_t count, capacity;     // places from count to capacity hold 0
@@ -43,6 +49,10 @@ size_t grains_find(const Grains *grains, Field field, double value);
 // The mass-weighted mean of a vector: with FIELD_X, the centre of mass.
 Vector grains_mean(const Grains *grains, Field first);
 double grains_total(const Grains *grains, Field field);
+// Gives the lowest id that two grains share, or NaN.
+Status grains_find_repeated_id(const Grains *grains, double *id, Error *error);
+// The corners of the box that holds every centre.
+void grains_bounds(const Grains *grains, Vector *low, Vector *high);
 
 static inline Vector grains_get(const Grains *grains, Field first, size_t index)
 {
@@ -69,11 +79,21 @@ static inline void grains_put_axial(Grains *grains, Field first, size_t index, V
         grains->field[first + axis][index] = value.at[axis];
 }
 
+// From the centre of grain i to that of grain j.
+static inline Vector grains_apart(const Grains *grains, size_t i, size_t j)
+{
+    return vector_subtract(grains_get(grains, FIELD_X, j), grains_get(grains, FIELD_X, i));
+}
+
+static inline double grains_distance(const Grains *grains, size_t i, size_t j)
+{
+    return vector_length(grains_apart(grains, i, j));
+}
+
 static inline bool grains_coincide(const Grains *grains, size_t i, size_t j)
 {
     const double *radius = grains->field[FIELD_RADIUS];
-    Vector apart = vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j));
-    return vector_length(apart) < COINCIDENT * fmin(radius[i], radius[j]);
+    return grains_distance(grains, i, j) < COINCIDENT * fmin(radius[i], radius[j]);
 }
 
 static inline bool is_fixed(const Grains *grains, size_t index)

@@ -31,23 +31,18 @@ static Status add_bond(Making *making, size_t first, size_t second, Error *error
     return RUBBLE_OK;
 }
 
-static double id_of_row(const Sim *sim, size_t row)
-{
-    return sim->grains.field[FIELD_ID][sim->order[row]];
-}
-
 static Status find_row(const Sim *sim, double id, size_t *row, Error *error)
 {
     size_t low = 0, high = sim->grains.count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(id_of_row(sim, middle) <= id ? &low : &high) = middle;
+        *(sim_id_of_row(sim, middle) <= id ? &low : &high) = middle;
     }
     *row = low;
-    if (id_of_row(sim, low) != id)
+    if (sim_id_of_row(sim, low) != id)
         return BAD_INPUT(error,
                          "a bond names the id %.0f, which no grain has; ids run from %.0f to %.0f",
-                         id, id_of_row(sim, 0), id_of_row(sim, sim->grains.count - 1));
+                         id, sim_id_of_row(sim, 0), sim_id_of_row(sim, sim->grains.count - 1));
     return RUBBLE_OK;
 }
 
@@ -77,12 +72,11 @@ static void cement_pair(void *context, size_t i, size_t j)
     const Grains *grains = &cementing->making->sim->grains;
     const double *radius = grains->field[FIELD_RADIUS], *row = grains->field[FIELD_RANK];
     size_t low = (size_t)fmin(row[i], row[j]), high = (size_t)fmax(row[i], row[j]);
-    Vector apart = vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j));
     // Grains typed as just touching must count, however their positions round.
     double reach = (radius[i] + radius[j]) * (1 + COINCIDENT) +
                    cementing->making->section->params.gap * fmin(radius[i], radius[j]);
     if (cementing->status == RUBBLE_OK && low >= cementing->first && high < cementing->end &&
-        vector_length(apart) <= reach)
+        grains_distance(grains, i, j) <= reach)
         cementing->status = add_bond(cementing->making, low, high, cementing->error);
 }
 
@@ -156,7 +150,7 @@ static Status finish_bond(const Making *making, Bond *bond, Error *error)
     const Grains *grains = &making->sim->grains;
     const double *radius = grains->field[FIELD_RADIUS];
     size_t i = making->sim->order[bond->first], j = making->sim->order[bond->second];
-    Vector apart = vector_subtract(grains_get(grains, FIELD_X, j), grains_get(grains, FIELD_X, i));
+    Vector apart = grains_apart(grains, i, j);
     double lightness = grain_lightness(grains, i) + grain_lightness(grains, j);
     bond->length = vector_length(apart);
     bond->axis = vector_scale(1 / bond->length, apart);
@@ -166,7 +160,8 @@ static Status finish_bond(const Making *making, Bond *bond, Error *error)
         return BAD_INPUT(error,
                          "grains %.0f and %.0f share one position, so their bond has no "
                          "direction; move one",
-                         id_of_row(making->sim, bond->first), id_of_row(making->sim, bond->second));
+                         sim_id_of_row(making->sim, bond->first),
+                         sim_id_of_row(making->sim, bond->second));
     if (!bond_is_sound(bond, grains->count))
         return BAD_INPUT(error, "the bonds' stiffness overflows; check the units of their keys");
     return RUBBLE_OK;
@@ -190,7 +185,8 @@ static Status check_doubles(Making *making, Error *error)
                       : making->section->params.file ? "bonds.file"
                                                      : "bonds.group";
         return BAD_INPUT(error, "grains %.0f and %.0f are bonded twice%s; keep one of the bonds",
-                         id_of_row(making->sim, bond->first), id_of_row(making->sim, bond->second),
+                         sim_id_of_row(making->sim, bond->first),
+                         sim_id_of_row(making->sim, bond->second),
                          earlier->section == bond->section
                              ? ""
                              : ", and a rigid bond leaves the other nothing to do");

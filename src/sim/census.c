@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/compare.h"
 #include "model/sphere.h"
 
 // Random close packing of discs and of spheres.
@@ -20,12 +21,6 @@ enum { SAMPLE_SIZE = 1000 };
 // Beyond this many of the bulk's radii a grain has left it.
 #define STRAY_RADII 5.0
 
-static int compare_numbers(const void *a, const void *b)
-{
-    double left = *(const double *)a, right = *(const double *)b;
-    return left < right ? -1 : left > right;
-}
-
 // A quantile of one component of a vector, or with a negative axis, of its distance from `centre`.
 static double sample_quantile(const Grains *grains, Field first, int axis, Vector centre,
                               double share)
@@ -36,7 +31,7 @@ static double sample_quantile(const Grains *grains, Field first, int axis, Vecto
         Vector offset = vector_subtract(grains_get(grains, first, i), centre);
         sample[size++] = axis < 0 ? vector_length(offset) : offset.at[axis];
     }
-    qsort(sample, size, sizeof *sample, compare_numbers);
+    qsort(sample, size, sizeof *sample, compare_doubles);
     return size ? sample[(size_t)(share * (double)size)] : 0;
 }
 

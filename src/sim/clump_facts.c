@@ -56,7 +56,7 @@ static void count_contact(void *context, size_t i, size_t j)
     size_t clump = clump_of(grains, i);
     if (clump >= counting->wanted || is_planet(grains, i) || is_planet(grains, j))
         return;
-    Vector apart = vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j));
+    Vector apart = grains_apart(grains, i, j);
     double touching = grains->field[FIELD_RADIUS][i] + grains->field[FIELD_RADIUS][j];
     counting->facts[clump].contacts_per_grain +=
         2 * (vector_dot(apart, apart) < touching * touching);

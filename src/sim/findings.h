@@ -15,4 +15,10 @@ Status sim_find_largest(Sim *sim, Error *error);
 // Brings a field up to date if it is a derived one.
 Status sim_find_field(Sim *sim, Field field, Error *error);
 
+// Needs sim_find_order().
+static inline double sim_id_of_row(const Sim *sim, size_t row)
+{
+    return sim->grains.field[FIELD_ID][sim->order[row]];
+}
+
 #endif

@@ -198,13 +198,8 @@ double sim_cutoff(const Sim *sim, const Params *params)
 // The diagonal of the box that holds every centre.
 static double spread_of(const Grains *grains)
 {
-    Vector low = grains_get(grains, FIELD_X, 0), high = low;
-    for (int axis = 0; axis < grains->dim; axis++) {
-        for (size_t i = 1; i < grains->count; i++) {
-            low.at[axis] = fmin(low.at[axis], grains->field[FIELD_X + axis][i]);
-            high.at[axis] = fmax(high.at[axis], grains->field[FIELD_X + axis][i]);
-        }
-    }
+    Vector low, high;
+    grains_bounds(grains, &low, &high);
     return vector_length(vector_subtract(high, low));
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/compare.h"
 #include "base/memory.h"
 #include "sim/group.h"
 #include "sim/heat.h"
@@ -102,12 +103,6 @@ typedef struct {
     size_t index;
 } Labelled;
 
-static int compare_ids(const void *a, const void *b)
-{
-    double left = ((const Labelled *)a)->id, right = ((const Labelled *)b)->id;
-    return left < right ? -1 : left > right;
-}
-
 static Status rank_by_id(Grains *grains, Error *error)
 {
     TRY(grains_add_field(grains, FIELD_RANK, error));
@@ -120,7 +115,7 @@ static Status rank_by_id(Grains *grains, Error *error)
         sorted = sorted && (i == 0 || list[i - 1].id < list[i].id);
     }
     if (!sorted)
-        qsort(list, grains->count, sizeof *list, compare_ids);
+        qsort(list, grains->count, sizeof *list, compare_doubles);
     for (size_t rank = 0; rank < grains->count; rank++)
         grains->field[FIELD_RANK][list[rank].index] = (double)rank;
     free(list);

@@ -68,7 +68,6 @@ static Vector written_position(const Sim *sim, const Grains *table, size_t row)
 static Status check_rigid_bonds(Sim *sim, const Grains *table, Error *error)
 {
     const Bonds *bonds = &sim->forces.bonding.bonds;
-    const double *id = sim->grains.field[FIELD_ID];
     TRY(sim_find_order(sim, error));
     for (size_t b = 0; b < bonds->count; b++) {
         const Bond *bond = &bonds->at[b];
@@ -81,8 +80,8 @@ static Status check_rigid_bonds(Sim *sim, const Grains *table, Error *error)
             return BAD_INPUT(error,
                              "grains %.0f and %.0f would be %.9g apart, but a rigid bond holds "
                              "them at %.9g; keep that distance",
-                             id[sim->order[bond->first]], id[sim->order[bond->second]], length,
-                             bond->length);
+                             sim_id_of_row(sim, bond->first), sim_id_of_row(sim, bond->second),
+                             length, bond->length);
     }
     return RUBBLE_OK;
 }

@@ -16,9 +16,7 @@ static void note_dent(void *context, size_t i, size_t j)
 {
     const Dents *dents = context;
     const double *radius = dents->grains->field[FIELD_RADIUS];
-    double distance = vector_length(vector_subtract(grains_get(dents->grains, FIELD_X, i),
-                                                    grains_get(dents->grains, FIELD_X, j)));
-    double half = (radius[i] + radius[j] - distance) / 2;
+    double half = (radius[i] + radius[j] - grains_distance(dents->grains, i, j)) / 2;
     dents->dent[i] = fmax(dents->dent[i], half);
     dents->dent[j] = fmax(dents->dent[j], half);
 }

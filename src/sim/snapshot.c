@@ -1,7 +1,6 @@
 #include "sim/snapshot.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static uint64_t last_change(const Scene *scene, int64_t applied)
 {
@@ -33,16 +32,6 @@ void snapshot_free(Snapshot *snapshot)
     bonds_free(&snapshot->bonds);
 }
 
-static Status copy_record(const Accelerogram *record, Accelerogram *copy, Error *error)
-{
-    if (record->count == 0)
-        return RUBBLE_OK;
-    TRY(accelerogram_allocate(copy, record->count, error));
-    memcpy(copy->time, record->time, record->count * sizeof(double));
-    memcpy(copy->value, record->value, record->count * sizeof(double));
-    return RUBBLE_OK;
-}
-
 // Fills a Sim that has only its scene. The ground's record never changes, so snapshots lack it.
 static Status adopt(Sim *sim, const Snapshot *snapshot, const Accelerogram *ground, Error *error)
 {
@@ -52,7 +41,7 @@ static Status adopt(Sim *sim, const Snapshot *snapshot, const Accelerogram *grou
     TRY(grains_copy(&snapshot->grains, FIELD_STATE, &sim->grains, error));
     TRY(history_import(&sim->forces.history, &snapshot->memories, error));
     TRY(bonds_copy(&snapshot->bonds, &sim->forces.bonding.bonds, error));
-    TRY(copy_record(ground, &sim->forces.ground, error));
+    TRY(accelerogram_copy(ground, &sim->forces.ground, error));
     return sim_assemble(sim, error);
 }
 

@@ -45,15 +45,9 @@ static Status lay_grid(Sim *sim, Error *error)
         scene_blame(&sim->scene, "space.cells", "", error);
         return RUBBLE_BAD_INPUT;
     }
-    grid->low = grid->high = grains_get(grains, FIELD_X, 0);
+    grains_bounds(grains, &grid->low, &grid->high);
     for (int axis = 0; axis < 3; axis++)
         grid->count.at[axis] = axis >= grains->dim ? 1 : cells->at[cells->count > 1 ? axis : 0];
-    for (size_t i = 0; i < grains->count; i++) {
-        for (int axis = 0; axis < grains->dim; axis++) {
-            grid->low.at[axis] = fmin(grid->low.at[axis], grains->field[FIELD_X + axis][i]);
-            grid->high.at[axis] = fmax(grid->high.at[axis], grains->field[FIELD_X + axis][i]);
-        }
-    }
     return RUBBLE_OK;
 }
 
@@ -72,12 +66,9 @@ static Status refuse_coincident(const Grains *grains, size_t i, size_t j, Error 
 // There are no lists to consult, but grains at one point are neighbours in the sorted order.
 static Status refuse_crowd(const Grains *grains, Error *error)
 {
-    for (size_t i = 1; i < grains->count; i++) {
-        Vector apart =
-            vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, i - 1));
-        if (vector_length(apart) == 0)
+    for (size_t i = 1; i < grains->count; i++)
+        if (grains_distance(grains, i - 1, i) == 0)
             return refuse_coincident(grains, i - 1, i, error);
-    }
     return BAD_INPUT(error, "each grain overlaps hundreds of others; check that the radii and the "
                             "positions are in the same unit");
 }
@@ -143,8 +134,7 @@ static void start_rigid_bonds(Sim *sim)
     if (stopped > NOTICEABLE_SHARE * state->rates.kinetic)
         warn(&sim->warnings,
              "the starting velocities would stretch rigid bonds, so that part of them, %.3g%% of "
-             "the "
-             "kinetic energy, was taken out; use springs if it is meant",
+             "the kinetic energy, was taken out; use springs if it is meant",
              100 * stopped / (stopped + state->rates.kinetic));
 }
 

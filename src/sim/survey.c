@@ -19,8 +19,7 @@ static void survey_pair(void *context, size_t i, size_t j)
     Survey *survey = &surveying->survey;
     const Grains *grains = surveying->grains;
     const double *radius = grains->field[FIELD_RADIUS];
-    double distance = vector_length(
-        vector_subtract(grains_get(grains, FIELD_X, i), grains_get(grains, FIELD_X, j)));
+    double distance = grains_distance(grains, i, j);
     double overlap = radius[i] + radius[j] - distance;
     double smaller = radius[i] < radius[j] ? radius[i] : radius[j];
     if (overlap > -CLUMP_GAP * smaller)
