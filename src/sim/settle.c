@@ -12,15 +12,16 @@
 #include "sim/survey.h"
 #include "sim/walls.h"
 
-#define SOFT_OVERLAP 0.1     // of an impact at the escape speed, under the strongest gravity
-#define CRUSHING_OVERLAP 2.0 // of that impact; grains would then pass through each other
-#define UNLOADING 3.0        // gravity falls by this factor at each stage
-#define UNLOADING_DRAG 4.0   // e-foldings of speed in a stage
-#define LOCAL_DAMPING 0.6    // of each unbalanced force
-#define FASTEST_SPIN 0.6     // of a grazing orbit's rate; the pile would not survive much more
-#define FALLS 2.0            // of a surface grain through its own diameter
-#define STEPS_A_LAYER 8.0    // for sound to cross a grain's radius
-#define CALM 0.001           // rms speed over the escape speed
+#define SOFT_OVERLAP 0.1        // of an impact at the escape speed, under the strongest gravity
+#define CRUSHING_OVERLAP 2.0    // of that impact; grains would then pass through each other
+#define UNLOADING 3.0           // gravity falls by this factor at each stage
+#define UNLOADING_DRAG 4.0      // e-foldings of speed in a stage
+#define LOCAL_DAMPING 0.6       // of each unbalanced force
+#define FASTEST_SPIN 0.6        // of a grazing orbit's rate; the pile would not survive much more
+#define FALLS 2.0               // of a surface grain through its own diameter
+#define STEPS_A_LAYER 8.0       // for sound to cross a grain's radius
+#define FEWEST_STAGE_STEPS 90.0 // for a contact to relax, or a small pile bursts when let go
+#define CALM 0.001              // rms speed over the escape speed
 #define NEARLY_CALM 0.003
 #define RESTING_WORK 1e6 // grain-steps, after which the wait for calm is given up
 enum { MOST_FALLING_STEPS = 1500, MOST_STAGES = 40, FEWEST_RESTS = 2, GRAVITY_EVERY = 32 };
@@ -185,7 +186,8 @@ static Status settle(Cradle *cradle, double G, bool sized, Error *error)
     Sim *sim = &cradle->sim;
     const Census *pile = &sim->state.start;
     double content = figure_of(&sim->grains).content;
-    double crossing = STEPS_A_LAYER * pile->pile_radius / pile->typical_radius;
+    double crossing =
+        fmax(STEPS_A_LAYER * pile->pile_radius / pile->typical_radius, FEWEST_STAGE_STEPS);
     sim->params.gravity_G = G;
     double overlap = first_tuning(sim).hardest.overlap / pile->least_radius;
     if (overlap > CRUSHING_OVERLAP)

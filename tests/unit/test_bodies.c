@@ -89,6 +89,18 @@ static void grains_that_do_not_rebound_still_make_a_pile(void **state)
     rubble_destroy(sim);
 }
 
+// The speed makes the automatic stiffness a billion times what its weight needs.
+static void a_few_stiff_grains_stay_one_pile(void **state)
+{
+    (void)state;
+    rubble_sim *sim = started("asteroid", "world.dim=3; grains.shape=ball; grains.count=20;"
+                                          "grains.size=2; grains.swirl=0; contact.friction=0.5;"
+                                          "wall.point=0 0 -9; wall.normal=z;"
+                                          "grains.velocity=0 0 -12 m/s");
+    assert_near(measure(sim, "clumps"), 1, 0);
+    rubble_destroy(sim);
+}
+
 static void any_count_is_met_exactly(void **state)
 {
     (void)state;
@@ -253,6 +265,7 @@ int main(void)
         cmocka_unit_test(a_pile_starts_without_a_burst_under_every_law),
         cmocka_unit_test(an_ellipse_and_an_ellipsoid_keep_their_proportions),
         cmocka_unit_test(grains_that_do_not_rebound_still_make_a_pile),
+        cmocka_unit_test(a_few_stiff_grains_stay_one_pile),
         cmocka_unit_test(any_count_is_met_exactly),
         cmocka_unit_test(itokawa_has_its_mass_and_length),
         cmocka_unit_test(a_resolved_scene_repeats_its_piles_at_any_thread_count),
