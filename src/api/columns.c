@@ -27,9 +27,7 @@ static Status find_field(const char *name, Field *field, Error *error)
     Guess guess = {.typed = name};
     for (size_t f = 0; rubble_field_name(f); f++)
         guess_consider(&guess, rubble_field_name(f));
-    if (guess.best)
-        return BAD_INPUT(error, "unknown field \"%.200s\"; did you mean \"%s\"?", name, guess.best);
-    return BAD_INPUT(error, "unknown field \"%.200s\"; rubble_field_name() lists them", name);
+    return UNKNOWN_NAME(error, "field", name, &guess, "rubble_field_name() lists them");
 }
 
 static Status field_unit(rubble_sim *handle, const char *name)
@@ -61,7 +59,7 @@ Status columns_named(const char *names, Columns *columns, Error *error)
     return RUBBLE_OK;
 }
 
-Status check_count(const Grains *grains, size_t count, Error *error)
+Status check_row_count(const Grains *grains, size_t count, Error *error)
 {
     if (count != grains->count)
         return BAD_INPUT(error, "there are %zu grains, not %zu; pass rubble_count()", grains->count,

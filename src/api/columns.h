@@ -15,6 +15,6 @@ typedef struct {
 // `names` is one or more names, separated by spaces.
 Status columns_named(const char *names, Columns *columns, Error *error);
 // Refuses a table that has not a row for each grain.
-Status check_count(const Grains *grains, size_t count, Error *error);
+Status check_row_count(const Grains *grains, size_t count, Error *error);
 
 #endif

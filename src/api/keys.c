@@ -5,7 +5,9 @@
 
 #include "api/handle.h"
 #include "base/decimal.h"
+#include "base/memory.h"
 #include "sim/edit.h"
+#include "sim/resolve.h"
 
 Status find_key(const Scene *scene, const char *name, KeyRef *ref, Error *error)
 {
@@ -13,10 +15,9 @@ Status find_key(const Scene *scene, const char *name, KeyRef *ref, Error *error)
     TRY(key_find(name, ref, error));
     if (!key_in_section(ref->key, "grains") || *ref->label)
         return RUBBLE_OK;
-    size_t count = scene_groups(scene, labels);
-    for (size_t g = 0; g < count; g++)
-        if (!*labels[g])
-            return RUBBLE_OK;
+    size_t count = scene_labels(scene, "grains", labels);
+    if (label_index(labels, count, "") < count)
+        return RUBBLE_OK;
     *ref = key_named(ref->key->name, labels[0]);
     if (count == 1)
         return RUBBLE_OK;
@@ -30,7 +31,7 @@ Status find_key(const Scene *scene, const char *name, KeyRef *ref, Error *error)
 static void displace_cloud(Scene *scene, const char *label)
 {
     static const char *const keys[] = {"grains.count", "grains.swirl"};
-    for (size_t k = 0; k < sizeof keys / sizeof *keys; k++) {
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
         KeyRef ref = key_named(keys[k], label);
         const Setting *setting = scene_find(scene, &ref);
         if (setting && *setting->origin)
@@ -128,10 +129,7 @@ const char *rubble_section_name(rubble_sim *sim, const char *section, size_t ind
     const char *labels[MAX_GROUPS];
     if (GIVEN(sim, section))
         return NULL;
-    const Scene *scene = &sim->sim.scene;
-    size_t count = strcmp(section, "grains") == 0 ? scene_groups(scene, labels)
-                                                  : scene_labels(scene, section, labels);
-    return index < count ? labels[index] : NULL;
+    return index < scene_labels(&sim->sim.scene, section, labels) ? labels[index] : NULL;
 }
 
 static const char *constant_fact(const Key *key, const char *fact)
@@ -144,7 +142,7 @@ static const char *constant_fact(const Key *key, const char *fact)
                                     {"choices", key->bounds.choices ? key->bounds.choices : ""},
                                     {"live", key->flags & KEY_LIVE ? "yes" : "no"},
                                     {"auto", key->flags & KEY_AUTO ? "yes" : "no"}};
-    for (size_t f = 0; f < sizeof facts / sizeof *facts; f++)
+    for (size_t f = 0; f < COUNT_OF(facts); f++)
         if (strcmp(facts[f][0], fact) == 0)
             return facts[f][1];
     return NULL;

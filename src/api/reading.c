@@ -35,7 +35,7 @@ static Status read_rows(Sim *sim, const char *names, double *values, size_t coun
 {
     Columns columns;
     TRY(find_columns(sim, names, &columns, error));
-    TRY(check_count(&sim->grains, count, error));
+    TRY(check_row_count(&sim->grains, count, error));
     const double *rank = sim->grains.field[FIELD_RANK];
     for (size_t i = 0; i < count; i++)
         copy_grain(&sim->grains, i, &columns, values + (size_t)rank[i] * columns.count);
@@ -72,7 +72,7 @@ static Status read_floats(Sim *sim, const char *names, const double origin[3], f
 {
     Columns columns;
     TRY(find_columns(sim, names, &columns, error));
-    TRY(check_count(&sim->grains, count, error));
+    TRY(check_row_count(&sim->grains, count, error));
     // In batches, so that the output is still in cache when its next column is written.
     for (size_t first = 0; first < count; first += GRAINS_A_BATCH) {
         size_t end = first + GRAINS_A_BATCH < count ? first + GRAINS_A_BATCH : count;

@@ -7,7 +7,6 @@
 #include "io/scene_file.h"
 #include "io/trajectory.h"
 #include "sim/findings.h"
-#include "sim/rewrite.h"
 
 static Status make_frame(Sim *sim, Frame *frame, Error *error)
 {

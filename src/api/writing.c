@@ -1,6 +1,5 @@
 // The caller's arrays as a group's grains, or in place of a run's.
 #include <stdio.h>
-#include <string.h>
 
 #include "api/columns.h"
 #include "api/handle.h"
@@ -70,7 +69,7 @@ static Status write_rows(Sim *sim, const char *names, const double *values, size
                          Grains *table, Error *error)
 {
     TRY(sim_ready(sim, error));
-    TRY(check_count(&sim->grains, count, error));
+    TRY(check_row_count(&sim->grains, count, error));
     TRY(take_table(names, values, count, table, error));
     return sim_rewrite(sim, table, error);
 }

@@ -72,15 +72,6 @@ INLINE Lanes lanes_max(Lanes a, Lanes b)
 #endif
 }
 
-INLINE Lanes lanes_min(Lanes a, Lanes b)
-{
-#ifdef __x86_64__
-    return X86(min)(a, b);
-#else
-    return lanes_select(a < b, a, b);
-#endif
-}
-
 INLINE Lanes lanes_sqrt(Lanes value)
 {
 #ifdef __x86_64__

@@ -41,3 +41,12 @@ void guess_consider(Guess *guess, const char *candidate)
         guess->distance = distance;
     }
 }
+
+void explain_unknown_name(Error *error, const char *kind, const char *typed, const Guess *guess,
+                          const char *hint)
+{
+    if (guess->best)
+        error_set(error, "unknown %s \"%.200s\"; did you mean \"%s\"?", kind, typed, guess->best);
+    else
+        error_set(error, "unknown %s \"%.200s\"; %s", kind, typed, hint);
+}

@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "base/error.h"
+
 typedef struct {
     const char *typed;
     const char *best; // NULL until a candidate is near enough
@@ -11,5 +13,11 @@ typedef struct {
 } Guess;
 
 void guess_consider(Guess *guess, const char *candidate);
+
+// Refuses the name of a `kind` of thing, with the guess or, where there is none, the hint.
+#define UNKNOWN_NAME(error, kind, typed, guess, hint) \
+    (explain_unknown_name(error, kind, typed, guess, hint), RUBBLE_BAD_INPUT)
+void explain_unknown_name(Error *error, const char *kind, const char *typed, const Guess *guess,
+                          const char *hint);
 
 #endif

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "io/grain_formats.h"
 
 // The value of a key in the comment line, where values may be quoted.

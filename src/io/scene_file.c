@@ -1,7 +1,7 @@
 #include "io/scene_file.h"
 
 #include <limits.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "io/ini.h"

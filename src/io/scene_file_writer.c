@@ -6,9 +6,8 @@
 #include "io/atomic_file.h"
 #include "io/ini.h"
 #include "io/scene_path.h"
-#include "sim/edit.h"
-#include "sim/populate.h"
-#include "sim/rewrite.h"
+#include "sim/group.h"
+#include "sim/resolve.h"
 
 typedef struct {
     const Sim *sim;
@@ -67,8 +66,7 @@ static Status write_labelled(FILE *stream, const Writing *writing, Error *error)
         if (!key_at(k)->labelled || key_in_section(key_at(k), section))
             continue;
         section = key_at(k)->section;
-        size_t count = strcmp(section, "grains") == 0 ? scene_groups(scene, labels)
-                                                      : scene_labels(scene, section, labels);
+        size_t count = scene_labels(scene, section, labels);
         for (size_t s = 0; s < count; s++)
             TRY(write_section(stream, writing, section, labels[s], error));
     }

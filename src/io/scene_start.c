@@ -48,9 +48,7 @@ static Status read_mesh(const Scene *scene, Group *group, Error *error)
     if (!group->params.mesh || group->params.shape != SHAPE_MESH)
         return RUBBLE_OK;
     Status status = mesh_file_read(group->params.mesh, &group->mesh, error);
-    if (status != RUBBLE_OK)
-        scene_blame(scene, "grains.mesh", group->label, error);
-    return status;
+    return scene_blame(scene, "grains.mesh", group->label, status, error);
 }
 
 static Status read_grains(Sim *sim, Group *group, Error *error)
@@ -73,16 +71,12 @@ static Status read_group(Sim *sim, Group *group, Error *error)
     KeyRef count = key_named("grains.count", group->label);
     if (!file)
         return RUBBLE_OK;
-    if (scene_find(scene, &count)) {
-        error_set(error, "the grains come from %s, so they take no count; remove one of the two",
-                  file);
-        scene_blame(scene, "grains.count", group->label, error);
-        return RUBBLE_BAD_INPUT;
-    }
+    if (scene_find(scene, &count))
+        return BAD_SETTING(error, scene, "grains.count", group->label,
+                           "the grains come from %s, so they take no count; remove one of the two",
+                           file);
     Status status = read_grains(sim, group, error);
-    if (status != RUBBLE_OK)
-        scene_blame(scene, "grains.file", group->label, error);
-    return status;
+    return scene_blame(scene, "grains.file", group->label, status, error);
 }
 
 static void warn_of_version(Sim *sim)
@@ -104,9 +98,7 @@ static Status read_bond_section(const Scene *scene, BondSection *section, Error 
         key = "bonds.file";
         status = id_pairs_read(file, &section->pairs, error);
     }
-    if (status != RUBBLE_OK)
-        scene_blame(scene, key, section->label, error);
-    return status;
+    return scene_blame(scene, key, section->label, status, error);
 }
 
 static Status read_ground(Sim *sim, Accelerogram *record, Error *error)
@@ -125,15 +117,13 @@ static Status read_ground(Sim *sim, Accelerogram *record, Error *error)
              params.ground_step, step);
     Status status = accelerogram_read(params.ground_file, params.ground_unit, step, record,
                                       &sim->warnings, error);
-    if (status != RUBBLE_OK)
-        scene_blame(&sim->scene, "ground.file", "", error);
-    return status;
+    return scene_blame(&sim->scene, "ground.file", "", status, error);
 }
 
 static Status gather(Sim *sim, Ingredients *ingredients, Error *error)
 {
     const char *labels[MAX_GROUPS];
-    size_t count = scene_groups(&sim->scene, labels);
+    size_t count = scene_labels(&sim->scene, "grains", labels);
     if (!(ingredients->groups = ALLOCATE(Group, count)))
         return NO_MEMORY(error);
     for (size_t g = 0; g < count; g++) {

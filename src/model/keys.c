@@ -79,9 +79,7 @@ static Status unknown_key(const char *typed, const char *unlabelled, Error *erro
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i].labelled || !labelled)
             guess_consider(&guess, keys[i].name);
-    if (guess.best)
-        return BAD_INPUT(error, "unknown key \"%.200s\"; did you mean \"%s\"?", typed, guess.best);
-    return BAD_INPUT(error, "unknown key \"%.200s\"; `rubble params` lists the keys", typed);
+    return UNKNOWN_NAME(error, "key", typed, &guess, "`rubble params` lists the keys");
 }
 
 Status key_find(const char *name, KeyRef *ref, Error *error)

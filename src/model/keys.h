@@ -37,21 +37,21 @@ typedef struct {
     WORLD_KEYS(WORLD_MEMBER)
 } Params;
 
-#define GROUP_MEMBER(section, name, type, ...) STORAGE_##type name;
+#define LABELLED_MEMBER(section, name, type, ...) STORAGE_##type name;
 typedef struct {
-    GROUP_KEYS(GROUP_MEMBER)
+    GROUP_KEYS(LABELLED_MEMBER)
 } GroupParams;
 
 typedef struct {
-    WALL_KEYS(GROUP_MEMBER)
+    WALL_KEYS(LABELLED_MEMBER)
 } WallParams;
 
 typedef struct {
-    BOND_KEYS(GROUP_MEMBER)
+    BOND_KEYS(LABELLED_MEMBER)
 } BondParams;
 
 typedef struct {
-    POTENTIAL_KEYS(GROUP_MEMBER)
+    POTENTIAL_KEYS(LABELLED_MEMBER)
 } PotentialParams;
 
 typedef union {

@@ -96,7 +96,7 @@ const char *scene_text(const Scene *scene, const KeyRef *ref)
     return setting ? setting->text : ref->key->fallback;
 }
 
-void scene_blame(const Scene *scene, const char *key, const char *label, Error *error)
+void scene_prefix_origin(const Scene *scene, const char *key, const char *label, Error *error)
 {
     KeyRef ref = key_named(key, label);
     const Setting *setting = scene_find(scene, &ref);
@@ -113,12 +113,12 @@ UnitSystem scene_units(const Scene *scene)
     return (UnitSystem)value.numbers.at[0];
 }
 
-static bool among(const char *label, const char *const *labels, size_t count)
+size_t label_index(const char *const *labels, size_t count, const char *label)
 {
     for (size_t i = count; i-- > 0;)
         if (strcasecmp(labels[i], label) == 0)
-            return true;
-    return false;
+            return i;
+    return count;
 }
 
 size_t scene_labels(const Scene *scene, const char *section, const char *labels[MAX_GROUPS])
@@ -127,23 +127,17 @@ size_t scene_labels(const Scene *scene, const char *section, const char *labels[
     labels[0] = "";
     for (size_t i = 0; i < scene->setting_count && count < MAX_GROUPS; i++) {
         const KeyRef *ref = &scene->settings[i].ref;
-        if (key_in_section(ref->key, section) && !among(ref->label, labels, count))
+        if (key_in_section(ref->key, section) && label_index(labels, count, ref->label) == count)
             labels[count++] = ref->label;
     }
-    return count;
+    return count == 0 && strcmp(section, "grains") == 0 ? 1 : count;
 }
 
-size_t scene_groups(const Scene *scene, const char *labels[MAX_GROUPS])
-{
-    size_t count = scene_labels(scene, "grains", labels);
-    return count ? count : 1;
-}
-
-static Status check_room_for_group(const Scene *scene, const KeyRef *ref, Error *error)
+static Status check_room_for_section(const Scene *scene, const KeyRef *ref, Error *error)
 {
     const char *labels[MAX_GROUPS];
     if (ref->key->labelled && scene_labels(scene, ref->key->section, labels) == MAX_GROUPS &&
-        !among(ref->label, labels, MAX_GROUPS))
+        label_index(labels, MAX_GROUPS, ref->label) == MAX_GROUPS)
         return BAD_INPUT(error, "more than %d [%s] sections, which is the limit", MAX_GROUPS,
                          ref->key->section);
     return RUBBLE_OK;
@@ -162,7 +156,7 @@ Status scene_set(Scene *scene, const KeyRef *ref, const char *text, const char *
         return BAD_INPUT(error, "world.units must be set before any [at TIME] section");
     Setting *old = (Setting *)scene_find(scene, ref);
     if (!old) {
-        TRY(check_room_for_group(scene, ref, error));
+        TRY(check_room_for_section(scene, ref, error));
         return append_setting(scene, ref, text, origin, error);
     }
     Setting fresh;

@@ -45,7 +45,19 @@ const Setting *scene_find(const Scene *scene, const KeyRef *ref);
 // The starting value.
 const char *scene_text(const Scene *scene, const KeyRef *ref);
 // Puts the origin of a key's setting before a message.
-void scene_blame(const Scene *scene, const char *key, const char *label, Error *error);
+void scene_prefix_origin(const Scene *scene, const char *key, const char *label, Error *error);
+
+// Does that if `status` is a failure, and returns it. Inline, so that static analysis sees as much.
+static inline Status scene_blame(const Scene *scene, const char *key, const char *label,
+                                 Status status, Error *error)
+{
+    if (status != RUBBLE_OK)
+        scene_prefix_origin(scene, key, label, error);
+    return status;
+}
+
+#define BAD_SETTING(error, scene, key, label, ...) \
+    scene_blame(scene, key, label, BAD_INPUT(error, __VA_ARGS__), error)
 
 // Checks the change and puts a copy at `index`.
 Status scene_insert_change(Scene *scene, size_t index, const Change *change, Error *error);
@@ -63,9 +75,10 @@ Status scene_params(const Scene *scene, size_t applied, Params *params, Error *e
 // Fills the struct of one labelled section, or with a NULL section the starting Params.
 Status scene_record(const Scene *scene, const char *section, const char *label, void *record,
                     Error *error);
-// The labels under which a section stands, in the order first named, "" for the bare one.
+// The labels under which a section stands, in the order first named, "" for the bare one. A
+// scene that names no [grains] has the bare one.
 size_t scene_labels(const Scene *scene, const char *section, const char *labels[MAX_GROUPS]);
-// The labels of the groups. There is at least one.
-size_t scene_groups(const Scene *scene, const char *labels[MAX_GROUPS]);
+// In any letter case; `count` if it is not there.
+size_t label_index(const char *const *labels, size_t count, const char *label);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct {
 } Value;
 
 Status value_parse(const Key *key, const char *text, UnitSystem units, Value *value, Error *error);
-// `record` is the Params or GroupParams that the key belongs to.
+// `record` is the Params, or for a labelled key the struct of its section.
 void value_store(const Key *key, const Value *value, void *record);
 Value value_load(const Key *key, const void *record);
 bool value_equal(const Value *a, const Value *b);

@@ -1,4 +1,5 @@
-// The keys that say how a run is shown. They never change its physics. Columns are as in keys.h.
+// The keys that say how a run is shown. They never change its physics. Columns are as in
+// key_table.h.
 #ifndef MODEL_VIEW_KEYS_H
 #define MODEL_VIEW_KEYS_H
 

@@ -3,7 +3,7 @@
 #define SIM_BODY_H
 
 #include "base/random.h"
-#include "sim/populate.h"
+#include "sim/group.h"
 
 // Refuses keys of a shape that contradict each other. On failure `key` names the one at fault.
 Status body_check(const GroupParams *params, int dim, const char **key, Error *error);

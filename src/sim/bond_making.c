@@ -231,6 +231,6 @@ Status make_bonds(Sim *sim, const Ingredients *ingredients, Error *error)
     Status status = make_all(&making, ingredients, error);
     bonds_free(&making.bonds);
     if (status == RUBBLE_BAD_INPUT)
-        scene_blame(&sim->scene, making.key, making.section->label, error);
+        scene_prefix_origin(&sim->scene, making.key, making.section->label, error);
     return status;
 }

@@ -11,14 +11,14 @@ static double packing(int dim)
     return dim == 2 ? 0.82 : 0.63;
 }
 
-// The bulk of the grains, from a sample.
+// Where most of the grains are and how they move, from a sample.
 typedef struct {
     Vector centre, velocity; // medians
     double radius, speed;    // from those, within which nine in ten stay
-} Bulk;
+} Throng;
 
 enum { SAMPLE_SIZE = 1000 };
-// Beyond this many of the bulk's radii a grain has left it.
+// Beyond this many of the throng's radii a grain has left it.
 #define STRAY_RADII 5.0
 
 // A quantile of one component of a vector, or with a negative axis, of its distance from `centre`.
@@ -35,36 +35,36 @@ static double sample_quantile(const Grains *grains, Field first, int axis, Vecto
     return size ? sample[(size_t)(share * (double)size)] : 0;
 }
 
-static Bulk find_bulk(const Grains *grains)
+static Throng find_throng(const Grains *grains)
 {
-    Bulk bulk = {0};
+    Throng throng = {0};
     for (int axis = 0; axis < 3; axis++) {
-        bulk.centre.at[axis] = sample_quantile(grains, FIELD_X, axis, (Vector){{0}}, 0.5);
-        bulk.velocity.at[axis] = sample_quantile(grains, FIELD_VX, axis, (Vector){{0}}, 0.5);
+        throng.centre.at[axis] = sample_quantile(grains, FIELD_X, axis, (Vector){{0}}, 0.5);
+        throng.velocity.at[axis] = sample_quantile(grains, FIELD_VX, axis, (Vector){{0}}, 0.5);
     }
-    bulk.radius = sample_quantile(grains, FIELD_X, -1, bulk.centre, 0.9);
-    bulk.speed = sample_quantile(grains, FIELD_VX, -1, bulk.velocity, 0.9);
-    return bulk;
+    throng.radius = sample_quantile(grains, FIELD_X, -1, throng.centre, 0.9);
+    throng.speed = sample_quantile(grains, FIELD_VX, -1, throng.velocity, 0.9);
+    return throng;
 }
 
 // An escaper is far off and not closing in. It will hit nothing, so it sets no scale.
-static bool takes_part(const Grains *grains, const Bulk *bulk, size_t i)
+static bool takes_part(const Grains *grains, const Throng *throng, size_t i)
 {
-    Vector offset = vector_subtract(grains_get(grains, FIELD_X, i), bulk->centre);
-    Vector velocity = vector_subtract(grains_get(grains, FIELD_VX, i), bulk->velocity);
+    Vector offset = vector_subtract(grains_get(grains, FIELD_X, i), throng->centre);
+    Vector velocity = vector_subtract(grains_get(grains, FIELD_VX, i), throng->velocity);
     double distance = vector_length(offset);
     return !is_planet(grains, i) &&
-           (distance - grains->field[FIELD_RADIUS][i] <= STRAY_RADII * bulk->radius ||
-            -vector_dot(offset, velocity) > bulk->speed * distance);
+           (distance - grains->field[FIELD_RADIUS][i] <= STRAY_RADII * throng->radius ||
+            -vector_dot(offset, velocity) > throng->speed * distance);
 }
 
-static double extent_of(const Grains *grains, const Bulk *bulk)
+static double extent_of(const Grains *grains, const Throng *throng)
 {
     Vector first_moment = {0};
     double mass = 0, moment = 0;
     for (size_t i = 0; i < grains->count; i++) {
-        double weight = takes_part(grains, bulk, i) ? grains->field[FIELD_MASS][i] : 0;
-        Vector offset = vector_subtract(grains_get(grains, FIELD_X, i), bulk->centre);
+        double weight = takes_part(grains, throng, i) ? grains->field[FIELD_MASS][i] : 0;
+        Vector offset = vector_subtract(grains_get(grains, FIELD_X, i), throng->centre);
         mass += weight;
         first_moment = vector_add(first_moment, weight, offset);
         moment += weight * vector_dot(offset, offset);
@@ -75,16 +75,16 @@ static double extent_of(const Grains *grains, const Bulk *bulk)
 
 double cloud_extent(const Grains *grains)
 {
-    Bulk bulk = find_bulk(grains);
-    return extent_of(grains, &bulk);
+    Throng throng = find_throng(grains);
+    return extent_of(grains, &throng);
 }
 
 // The diameter of a ball about the middle of the velocities' bounding box that holds them all.
-static double speed_range(const Grains *grains, const Bulk *bulk)
+static double speed_range(const Grains *grains, const Throng *throng)
 {
     Vector low = {{INFINITY, INFINITY, INFINITY}}, high = vector_scale(-1, low);
     for (size_t i = 0; i < grains->count; i++) {
-        if (!takes_part(grains, bulk, i))
+        if (!takes_part(grains, throng, i))
             continue;
         Vector velocity = grains_get(grains, FIELD_VX, i);
         for (int axis = 0; axis < 3; axis++) {
@@ -95,7 +95,7 @@ static double speed_range(const Grains *grains, const Bulk *bulk)
     Vector middle = vector_scale(0.5, vector_add(low, 1, high));
     double most = 0;
     for (size_t i = 0; i < grains->count; i++)
-        if (takes_part(grains, bulk, i))
+        if (takes_part(grains, throng, i))
             most =
                 fmax(most, vector_length(vector_subtract(grains_get(grains, FIELD_VX, i), middle)));
     return 2 * most;
@@ -103,8 +103,8 @@ static double speed_range(const Grains *grains, const Bulk *bulk)
 
 Census take_census(const Grains *grains)
 {
-    Bulk bulk = find_bulk(grains);
-    Census census = {.speed_range = speed_range(grains, &bulk),
+    Throng throng = find_throng(grains);
+    Census census = {.speed_range = speed_range(grains, &throng),
                      .least_mass = INFINITY,
                      .least_radius = INFINITY};
     double content = 0, log_mass = 0, log_radius = 0, most_heft = 0, count = 0;
@@ -127,7 +127,7 @@ Census take_census(const Grains *grains)
     if (count == 1)
         census.heft = most_heft;
     census.pile_radius = ball_radius(content / packing(grains->dim), grains->dim);
-    census.extent = fmax(extent_of(grains, &bulk), census.pile_radius);
+    census.extent = fmax(extent_of(grains, &throng), census.pile_radius);
     census.typical_mass = exp(log_mass / count);
     census.typical_radius = exp(log_radius / count);
     return census;

@@ -1,90 +1,20 @@
 #include "sim/edit.h"
 
-#include <string.h>
-
-#include "sim/bond_pace.h"
 #include "sim/boulder.h"
-#include "sim/findings.h"
-#include "sim/ground.h"
-#include "sim/pairing.h"
-#include "sim/speeds.h"
-#include "sim/survey.h"
+#include "sim/resolve.h"
+#include "sim/retune.h"
 #include "sim/walls.h"
 
 // A change made at a step is due at that step, whatever the rounding of its time.
 #define DUE_SLACK 1e-6
 
-Conditions sim_starting_conditions(const Sim *sim)
-{
-    return (Conditions){.start = sim->state.start,
-                        .now = sim->state.start,
-                        .start_fall = fall_speed(sim, true),
-                        .start_speed = sim->state.outset.top_speed,
-                        .longest_step = INFINITY,
-                        .shortest_bond = INFINITY,
-                        .count = sim->grains.count,
-                        .dim = sim->grains.dim};
-}
-
-static Status find_conditions(Sim *sim, Conditions *conditions, Error *error)
-{
-    TRY(sim_survey(sim, error));
-    *conditions = sim_starting_conditions(sim);
-    conditions->now = take_census(&sim->grains);
-    conditions->fall = fall_speed(sim, false);
-    conditions->speed = top_speed(sim);
-    conditions->overlap = fmax(sim->findings.survey.deepest, wall_contacts(sim).deepest);
-    pace_ground(sim, conditions);
-    TRY(pace_potentials(sim, conditions, error));
-    if (sim->forces.bonding.bonds.count == 0)
-        return RUBBLE_OK;
-    TRY(sim_find_order(sim, error));
-    return pace_bonds(sim, conditions, error);
-}
-
-Status sim_retune(Sim *sim, Error *error)
-{
-    RunState *state = &sim->state;
-    Conditions conditions;
-    TRY(find_conditions(sim, &conditions, error));
-    Tuning tuning = tune(&sim->params, &conditions);
-    if (!isnormal(tuning.k) || !isfinite(tuning.gamma) || !isnormal(tuning.dt) ||
-        !isnormal(tuning.safe_dt) || !isnormal(tuning.hardest.duration))
-        return FAIL(error, RUBBLE_UNSTABLE, "no step can be chosen for them");
-    sim->advice.count = 0;
-    tuning_warn(&sim->params, &tuning, &conditions, &sim->advice);
-    if (state->settling_time == 0)
-        state->settling_time = settling_time(&sim->params, &conditions, tuning.safe_dt);
-    if (tuning.dt != state->tuning.dt)
-        state->clock = (Clock){state->clock.steps, state->clock.steps, sim_time(sim)};
-    if ((tuning.every == 1) != (state->tuning.every == 1))
-        sim->forces.state.schedule.interval = 0;
-    if (sim->forces.state.schedule.wait > tuning.every)
-        sim->forces.state.schedule.wait = tuning.every;
-    state->tuning = tuning;
-    return sim_configure(sim, error);
-}
-
-// Whatever a change does to the energy, it does as work.
 static Status retune_with_work(Sim *sim, bool pulls, Error *error)
 {
-    RunState *state = &sim->state;
-    Schedule *schedule = &sim->forces.state.schedule;
-    if (pulls)
-        TRY(sim_find_potential(sim, error));
-    Rates before = state->rates;
-    double potential = sim->findings.potential - before.lifted;
+    Work work;
+    TRY(sim_begin_work(sim, pulls, &work, error));
     if (sim->params.hand_throw.count > 0)
         TRY(sim_add_boulder(sim, &sim->params.hand_throw, error));
-    TRY(sim_retune(sim, error));
-    if (pulls)
-        *schedule = (Schedule){0};
-    TRY(sim_refresh(sim, error));
-    state->budget.work +=
-        (state->rates.kinetic - before.kinetic) + (state->rates.elastic - before.elastic) +
-        (state->rates.lifted - before.lifted) + (pulls ? schedule->potential - potential : 0);
-    sim_note_peak(sim);
-    return RUBBLE_OK;
+    return sim_end_work(sim, &work, error);
 }
 
 static Status check_params(const Sim *sim, const Params *params, Error *error)
@@ -176,44 +106,6 @@ static Status edit_physics(Sim *sim, const KeyRef *ref, const char *text, Error 
         return status;
     }
     scene_drop_live_changes(&sim->scene, index + 1);
-    return RUBBLE_OK;
-}
-
-Status sim_asked_value(const Sim *sim, const KeyRef *ref, Value *value, Error *error)
-{
-    if (!sim_started(sim) || ref->key->labelled)
-        return value_parse(ref->key, scene_text(&sim->scene, ref), scene_units(&sim->scene), value,
-                           error);
-    *value = value_load(ref->key, &sim->params);
-    return RUBBLE_OK;
-}
-
-Params sim_resolve_params(const Sim *sim, const Params *asked, const Tuning *tuning)
-{
-    Params params = *asked;
-    params.world_dim = sim->grains.dim;
-    params.time_dt = tuning->dt;
-    params.time_until = isnan(params.time_until) ? sim->state.settling_time : params.time_until;
-    params.gravity_method = tuning->multipole ? METHOD_FMM : METHOD_DIRECT;
-    params.gravity_every = tuning->every;
-    params.space_cutoff = sim_cutoff(sim, asked);
-    params.contact_k = tuning->k;
-    params.contact_gamma = tuning->gamma;
-    params.contact_young = tuning->young;
-    params.contact_poisson = tuning->poisson;
-    params.contact_restitution = tuning->restitution;
-    return params;
-}
-
-Status sim_resolved_value(const Sim *sim, const KeyRef *ref, Value *value, Error *error)
-{
-    if (!sim_started(sim) || ref->key->labelled)
-        return sim_asked_value(sim, ref, value, error);
-    Params params = sim_resolve_params(sim, &sim->params, &sim->state.tuning);
-    params.world_threads = sim->forces.settings.threads;
-    params.rigid_sweeps = sim->forces.settings.rigid.most_sweeps;
-    params.contact_twisting = sim->forces.settings.law.twisting;
-    *value = value_load(ref->key, &params);
     return RUBBLE_OK;
 }
 

@@ -27,9 +27,7 @@ Status ground_check(const Sim *sim, Error *error)
         isnormal(vector_length(direction))
             ? check_in_plane(sim->grains.dim, direction, "ground.direction", error)
             : BAD_INPUT(error, "ground.direction has no length; use x, y, z or a vector");
-    if (status != RUBBLE_OK)
-        scene_blame(&sim->scene, "ground.direction", "", error);
-    return status;
+    return scene_blame(&sim->scene, "ground.direction", "", status, error);
 }
 
 void ground_update(Sim *sim)
@@ -70,7 +68,7 @@ void pace_ground(const Sim *sim, Conditions *conditions)
         record->time[record->count - 1] * (sim->params.ground_repeat ? REPEATS_SHOWN : 1);
 }
 
-void ground_fixed_grains(Grains *grains)
+void stop_fixed_grains(Grains *grains)
 {
     for (size_t i = 0; i < grains->count && grains->field[FIELD_FIXED]; i++) {
         if (is_fixed(grains, i)) {

@@ -14,8 +14,7 @@ double ground_speed(const Sim *sim);
 // Lowers the conditions' longest step, and notes how long the shaking lasts and if all is fixed.
 void pace_ground(const Sim *sim, Conditions *conditions);
 
-// Stops the fixed grains.
-void ground_fixed_grains(Grains *grains);
+void stop_fixed_grains(Grains *grains);
 // The lowest fixed grain in uniform gravity; the count if there is none.
 size_t lowest_fixed_grain(const Grains *grains, Vector gravity);
 

@@ -1,5 +1,6 @@
 #include "sim/group.h"
 
+#include "base/memory.h"
 #include "model/sphere.h"
 #include "sim/body.h"
 #include "sim/census.h"
@@ -61,7 +62,7 @@ static Status check_plane(const GroupParams *params, const char **key, Error *er
                    {"grains.velocity", params->velocity.at[2]},
                    {"grains.turn", hypot(params->turn.at[0], params->turn.at[1])},
                    {"grains.spin", hypot(params->spin.at[0], params->spin.at[1])}};
-    for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++) {
+    for (size_t i = 0; i < COUNT_OF(vectors); i++) {
         if (fabs(vectors[i].out_of_plane) > 0) {
             *key = vectors[i].key;
             return BAD_INPUT(error, "%s leaves the plane of a 2D scene; set world.dim = 3", *key);

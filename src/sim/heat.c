@@ -51,9 +51,9 @@ Status heat_step(Sim *sim, double dissipated, Error *error)
                          params->heat_specific_heat, sim->forces.potentials.cutoff};
     if (law.flux != FLUX_OFF)
         TRY(conduct(&sim->forces.conduction, &law, &sim->grains, sim_time(sim) + dt, dt,
-                    sim->forces.settings.gravity.pool, error));
+                    sim_pool(sim), error));
     if (params->heat_dissipation)
-        weigh_step(&sim->forces.bonding, &sim->grains, sim->forces.settings.gravity.pool);
+        weigh_step(&sim->forces.bonding, &sim->grains, sim_pool(sim));
     heat_add(sim, dissipated);
     return RUBBLE_OK;
 }
@@ -61,7 +61,7 @@ Status heat_step(Sim *sim, double dissipated, Error *error)
 void heat_note_breaks(Sim *sim)
 {
     if (sim->params.heat_dissipation)
-        weigh_breaks(&sim->forces.bonding, &sim->grains, sim->forces.settings.gravity.pool);
+        weigh_breaks(&sim->forces.bonding, &sim->grains, sim_pool(sim));
 }
 
 void heat_add(Sim *sim, double dissipated)

@@ -2,7 +2,7 @@
 #ifndef SIM_HEAT_H
 #define SIM_HEAT_H
 
-#include "sim/populate.h"
+#include "sim/group.h"
 #include "sim/sim.h"
 
 // Whether a key or a file gives any of the groups a temperature. Then all need one.

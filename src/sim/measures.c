@@ -154,10 +154,7 @@ static Status find_measure(const char *name, const Measure **found, Error *error
     Guess guess = {.typed = name};
     for (size_t m = 0; m < COUNT_OF(measures); m++)
         guess_consider(&guess, measures[m].name);
-    if (guess.best)
-        return BAD_INPUT(error, "unknown measure \"%.200s\"; did you mean \"%s\"?", name,
-                         guess.best);
-    return BAD_INPUT(error, "unknown measure \"%.200s\"; rubble_measure_name() lists them", name);
+    return UNKNOWN_NAME(error, "measure", name, &guess, "rubble_measure_name() lists them");
 }
 
 Status measure_unit(const char *name, UnitSystem units, char unit[UNIT_NAME_SIZE], Error *error)

@@ -2,7 +2,7 @@
 #ifndef SIM_ORBIT_H
 #define SIM_ORBIT_H
 
-#include "sim/populate.h"
+#include "sim/group.h"
 
 // Moves groups[index], if it asks for an orbit. The earlier groups are in `joined`, where one that
 // is orbited and is a single grain gets FIELD_PLANET. On failure `key` names the key at fault.

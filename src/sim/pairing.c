@@ -6,9 +6,7 @@
 
 #include "base/memory.h"
 #include "base/spelling.h"
-#include "sim/wells.h"
 
-#define VIOLENT_STRAIN 100.0 // a pair's starting energy over its well's depth
 #define NAME_SEPARATORS " \t,"
 
 Status pairing_mark_groups(Sim *sim, const Group *groups, size_t count, Error *error)
@@ -63,10 +61,9 @@ static Status check_parameters(const Scene *scene, const char *label, const Pote
         if (used || !given)
             continue;
         key_full_name(&ref, name);
-        error_set(error, "a %s potential takes no %s; remove it, or choose another type", type,
-                  name);
-        scene_blame(scene, parameters[p].key, label, error);
-        return RUBBLE_BAD_INPUT;
+        return BAD_SETTING(error, scene, parameters[p].key, label,
+                           "a %s potential takes no %s; remove it, or choose another type", type,
+                           name);
     }
     if (!missing)
         return RUBBLE_OK;
@@ -117,10 +114,8 @@ static Status take_group(const Names *groups, const char **text, size_t *number,
 // As for bonds, "all" means every grain unless it is a group's name.
 static bool is_everyone(const Names *groups, const char *name)
 {
-    for (size_t g = 0; g < groups->count; g++)
-        if (strcasecmp(groups->labels[g], name) == 0)
-            return false;
-    return strcasecmp(name, "all") == 0;
+    return strcasecmp(name, "all") == 0 &&
+           label_index(groups->labels, groups->count, name) == groups->count;
 }
 
 static Status pair_groups(const Names *groups, const char *between, uint64_t bit, Sides *sides,
@@ -166,7 +161,7 @@ Status pairing_build(Sim *sim, Error *error)
     if (count > MAX_POTENTIALS)
         return BAD_INPUT(error, "more than %d potentials, which is the limit", MAX_POTENTIALS);
     Names groups;
-    groups.count = scene_groups(&sim->scene, groups.labels);
+    groups.count = scene_labels(&sim->scene, "grains", groups.labels);
     TRY(check_groups(&sim->grains, groups.count, error));
     potentials->laws = ALLOCATE(PotentialLaw, count);
     potentials->sides = ALLOCATE(Sides, groups.count + 1);
@@ -177,99 +172,10 @@ Status pairing_build(Sim *sim, Error *error)
         TRY(scene_record(&sim->scene, "potential", labels[p], &params, error));
         TRY(check_parameters(&sim->scene, labels[p], &params, error));
         potentials->laws[p] = law_of(&params);
-        if (pair_groups(&groups, params.between, (uint64_t)1 << p, potentials->sides, error) !=
-            RUBBLE_OK) {
-            scene_blame(&sim->scene, "potential.between", labels[p], error);
-            return RUBBLE_BAD_INPUT;
-        }
+        Status status =
+            pair_groups(&groups, params.between, (uint64_t)1 << p, potentials->sides, error);
+        TRY(scene_blame(&sim->scene, "potential.between", labels[p], status, error));
     }
     potentials->count = count;
-    return RUBBLE_OK;
-}
-
-// ---- The automatic values ----
-
-double sim_cutoff(const Sim *sim, const Params *params)
-{
-    double asked = params->space_cutoff;
-    return isnan(asked) ? automatic_cutoff(&sim->forces.potentials, &sim->state.start) : asked;
-}
-
-// The diagonal of the box that holds every centre.
-static double spread_of(const Grains *grains)
-{
-    Vector low, high;
-    grains_bounds(grains, &low, &high);
-    return vector_length(vector_subtract(high, low));
-}
-
-// What the wells can give grains of this size and mass, and the most strained pair on top.
-static Status find_speed(Sim *sim, double radius, double mass, Strain *strain, double *speed,
-                         Error *error)
-{
-    Potentials *potentials = &sim->forces.potentials;
-    *strain = (Strain){0};
-    *speed = 0;
-    if (potentials->count == 0)
-        return RUBBLE_OK;
-    potentials->cutoff = sim_cutoff(sim, &sim->params);
-    TRY(potentials_find_strain(potentials, &sim->grains, sim_time(sim), sim->state.tuning.dt,
-                               sim->forces.settings.gravity.pool, strain, error));
-    Packing packing = {radius, mass, sim->grains.count, sim->grains.dim};
-    *speed = hypot(well_speed(potentials, packing, spread_of(&sim->grains)), strain->speed);
-    return RUBBLE_OK;
-}
-
-Status pace_potentials(Sim *sim, Conditions *conditions, Error *error)
-{
-    const Census *now = &conditions->now;
-    Strain strain;
-    double speed = 0;
-    TRY(find_speed(sim, now->least_radius, now->least_mass, &strain, &speed, error));
-    conditions->speed = hypot(conditions->speed, speed);
-    conditions->potentials = sim->forces.potentials.count > 0 ? &sim->forces.potentials : NULL;
-    return RUBBLE_OK;
-}
-
-static void warn_of_strain(Sim *sim, const Strain *strain)
-{
-    const PotentialLaw *law = &sim->forces.potentials.laws[strain->potential];
-    double depths = potential_at(law, strain->distance).energy / law->depth;
-    double first = sim->grains.field[FIELD_ID][strain->grains[0]];
-    double second = sim->grains.field[FIELD_ID][strain->grains[1]];
-    if (law->type != POTENTIAL_HARMONIC && depths > VIOLENT_STRAIN)
-        warn(&sim->warnings,
-             "grains %.0f and %.0f start with their %s %.3g apart, where their potential is %.2g "
-             "times its depth, and will be thrown apart; start them near %.3g if that is not meant",
-             fmin(first, second), fmax(first, second), law->from_surfaces ? "surfaces" : "centres",
-             strain->distance, depths, potential_rest(law));
-}
-
-// A cutoff between centres that does not reach past contact is most likely a slip.
-static void warn_of_reach(Sim *sim)
-{
-    const Potentials *potentials = &sim->forces.potentials;
-    double diameter = 2 * sim->state.start.least_radius;
-    for (size_t p = 0; p < potentials->count; p++) {
-        if (potentials->laws[p].from_surfaces || potentials->cutoff > diameter)
-            continue;
-        warn(&sim->warnings,
-             "space.cutoff = %g is within the smallest grain's diameter, so a potential between "
-             "centres acts only where grains overlap; lengthen it, or set from = surfaces",
-             potentials->cutoff);
-        return;
-    }
-}
-
-Status pairing_start(Sim *sim, Error *error)
-{
-    const Census *start = &sim->state.start;
-    Strain strain;
-    double speed = 0;
-    TRY(find_speed(sim, start->typical_radius, start->typical_mass, &strain, &speed, error));
-    sim->state.outset.top_speed = hypot(sim->state.outset.top_speed, speed);
-    if (strain.speed > 0)
-        warn_of_strain(sim, &strain);
-    warn_of_reach(sim);
     return RUBBLE_OK;
 }

@@ -4,7 +4,6 @@
 
 #include "base/compare.h"
 #include "base/memory.h"
-#include "sim/group.h"
 #include "sim/heat.h"
 #include "sim/orbit.h"
 
@@ -39,12 +38,10 @@ static Status choose_dim(const Scene *scene, const Params *params, const Group *
             *dim = 3;
         if (group->grains.dim != 3)
             continue;
-        if (params->world_dim == 2) {
-            error_set(error, "world.dim is 2, but %s has a z, vz, wx or wy that is not 0; use 3",
-                      group->params.file);
-            scene_blame(scene, "world.dim", "", error);
-            return RUBBLE_BAD_INPUT;
-        }
+        if (params->world_dim == 2)
+            return BAD_SETTING(error, scene, "world.dim", "",
+                               "world.dim is 2, but %s has a z, vz, wx or wy that is not 0; use 3",
+                               group->params.file);
         *dim = 3;
     }
     return RUBBLE_OK;
@@ -146,10 +143,7 @@ Status populate(const Scene *scene, const Params *params, Group *groups, size_t 
                                        random_stream((uint64_t)params->world_seed, g), &key, error);
         if (status == RUBBLE_OK)
             status = orbit_launch(groups, g, params->gravity_G, grains, warnings, &key, error);
-        if (status != RUBBLE_OK) {
-            scene_blame(scene, key, groups[g].label, error);
-            return status;
-        }
+        TRY(scene_blame(scene, key, groups[g].label, status, error));
         if (warm)
             TRY(heat_give(&groups[g], error));
         TRY(give_ids(&groups[g].grains, &next_id, error));

@@ -1,9 +1,8 @@
 #include "sim/rewrite.h"
 
-#include "model/supplies.h"
-#include "sim/edit.h"
 #include "sim/findings.h"
 #include "sim/ground.h"
+#include "sim/retune.h"
 #include "sim/snapshot.h"
 #include "sim/survey.h"
 #include "sim/walls.h"
@@ -51,7 +50,7 @@ static Status put_table(Grains *grains, const Grains *table, Error *error)
         for (size_t i = 0; i < grains->count; i++)
             grains->field[field][i] = table->field[field][(size_t)rank[i]];
     }
-    ground_fixed_grains(grains);
+    stop_fixed_grains(grains);
     return RUBBLE_OK;
 }
 
@@ -136,33 +135,15 @@ static Status put_and_relist(Sim *sim, const Grains *table, Error *error)
     return moves ? check_places(sim, error) : RUBBLE_OK;
 }
 
-// All but that of the grains' own gravity.
-static double held_energy(const Rates *rates)
-{
-    return rates->kinetic + rates->elastic + rates->lifted;
-}
-
-// Gravity costs many steps, so its schedule runs on unless positions or masses change.
 static Status overwrite(Sim *sim, const Grains *table, Error *error)
 {
-    RunState *state = &sim->state;
-    Schedule *schedule = &sim->forces.state.schedule;
     bool pulls = any_differs(&sim->grains, table, FIELD_X, FIELD_Z + 1) ||
                  differs(&sim->grains, table, FIELD_MASS);
-    if (pulls)
-        TRY(sim_find_potential(sim, error));
-    double energy = held_energy(&state->rates);
-    double potential = sim->findings.potential - state->rates.lifted;
+    Work work;
+    TRY(sim_begin_work(sim, pulls, &work, error));
     TRY(put_and_relist(sim, table, error));
-    TRY(sim_retune(sim, error));
-    if (pulls)
-        *schedule = (Schedule){0};
-    TRY(sim_refresh(sim, error));
-    state->budget.work +=
-        (held_energy(&state->rates) - energy) + (pulls ? schedule->potential - potential : 0);
-    state->writes++;
-    sim_note_peak(sim);
-    return RUBBLE_OK;
+    sim->state.writes++;
+    return sim_end_work(sim, &work, error);
 }
 
 // What a copy of a run lacks: the warnings not yet taken, and the counts of time and sweeps.
@@ -196,12 +177,4 @@ Status sim_rewrite(Sim *sim, const Grains *table, Error *error)
         return status;
     error_prefix(error, "the grains cannot take these values: ");
     return RUBBLE_BAD_INPUT;
-}
-
-bool sim_used_arrays(const Sim *sim)
-{
-    for (size_t s = 0; s < sim->scene.setting_count; s++)
-        if (is_supplied(sim->scene.settings[s].text))
-            return true;
-    return sim->state.writes > 0;
 }

@@ -7,7 +7,5 @@
 // Gives the grains the fields that `table` has. It has a row for each grain, in id order. A failure
 // changes nothing, and nor does writing the values that are there.
 Status sim_rewrite(Sim *sim, const Grains *table, Error *error);
-// Whether a program gave or wrote any of the run's grains, so that its scene cannot repeat it.
-bool sim_used_arrays(const Sim *sim);
 
 #endif

@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "sim/edit.h"
 #include "sim/figure.h"
+#include "sim/resolve.h"
+#include "sim/retune.h"
 #include "sim/step.h"
 #include "sim/survey.h"
-#include "sim/walls.h"
 
 #define SOFT_OVERLAP 0.1        // of an impact at the escape speed, under the strongest gravity
 #define CRUSHING_OVERLAP 2.0    // of that impact; grains would then pass through each other
@@ -124,9 +124,7 @@ static Status set_gravity(Sim *sim, double G, Error *error)
 {
     sim->params.gravity_G = G;
     sim->params.gravity_every = GRAVITY_EVERY;
-    TRY(sim_retune(sim, error));
-    sim->forces.state.schedule = (Schedule){0};
-    return sim_refresh(sim, error);
+    return sim_retune_and_refresh(sim, true, error);
 }
 
 // Adds the centrifugal force, and Cundall's (1987) local damping: a drag that is a share of the
@@ -246,12 +244,11 @@ static Status settle_pile(Sim *sim, const Group *group, Cradle *cradle, Memories
 static Status explain_unrest(const Sim *sim, const Group *group, Status status, Error *error)
 {
     Error cause = *error;
-    error_set(error,
-              "the pile does not settle: %s; check the units of its size and density, of G and of "
-              "the contact keys, or leave those at auto",
-              status == RUBBLE_UNSTABLE ? "it blows up under this contact law" : cause.message);
-    scene_blame(&sim->scene, "grains.shape", group->label, error);
-    return RUBBLE_BAD_INPUT;
+    return BAD_SETTING(
+        error, &sim->scene, "grains.shape", group->label,
+        "the pile does not settle: %s; check the units of its size and density, of G and of "
+        "the contact keys, or leave those at auto",
+        status == RUBBLE_UNSTABLE ? "it blows up under this contact law" : cause.message);
 }
 
 static void warn_of_slump(Sim *sim, const Group *group)

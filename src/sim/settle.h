@@ -2,7 +2,7 @@
 #ifndef SIM_SETTLE_H
 #define SIM_SETTLE_H
 
-#include "sim/populate.h"
+#include "sim/group.h"
 #include "sim/sim.h"
 
 // Takes a run whose grains are as populate() left them, and whose starting census and outset are

@@ -5,12 +5,13 @@
 #include "sim/ground.h"
 #include "sim/heat.h"
 #include "sim/pairing.h"
+#include "sim/potential_pace.h"
 #include "sim/walls.h"
 
 void sim_end_run(Sim *sim)
 {
     forces_free(&sim->forces);
-    pool_destroy(sim->forces.settings.gravity.pool);
+    pool_destroy(sim_pool(sim));
     grains_free(&sim->grains);
     free(sim->order);
     *sim = (Sim){.scene = sim->scene, .warnings = sim->warnings};
@@ -159,4 +160,12 @@ void sim_note_peak(Sim *sim)
 {
     sim->state.budget.peak =
         budget_scale(&sim->state, sim->forces.state.schedule.potential + sim->state.rates.lifted);
+}
+
+bool sim_used_arrays(const Sim *sim)
+{
+    for (size_t s = 0; s < sim->scene.setting_count; s++)
+        if (is_supplied(sim->scene.settings[s].text))
+            return true;
+    return sim->state.writes > 0;
 }

@@ -88,6 +88,11 @@ static inline double sim_time(const Sim *sim)
     return clock->epoch + (double)(clock->steps - clock->epoch_steps) * sim->state.tuning.dt;
 }
 
+static inline Pool *sim_pool(const Sim *sim)
+{
+    return sim->forces.settings.gravity.pool;
+}
+
 void sim_free(Sim *sim);
 // Frees the run and keeps the scene.
 void sim_end_run(Sim *sim);
@@ -105,5 +110,8 @@ Status sim_ready(Sim *sim, Error *error);
 // Raises the budget's peak to the present terms.
 void sim_note_peak(Sim *sim);
 double budget_scale(const RunState *state, double potential);
+
+// Whether a program gave or wrote any of the run's grains, so that its scene cannot repeat it.
+bool sim_used_arrays(const Sim *sim);
 
 #endif

@@ -1,7 +1,7 @@
 #include "sim/slacken.h"
 
 #include "base/memory.h"
-#include "sim/edit.h"
+#include "sim/retune.h"
 #include "sim/survey.h"
 
 // Elastic over binding energy. A pile at rest under its own k has about a tenth of this.
@@ -43,8 +43,7 @@ static Status shrink(Sim *sim, const Group *groups, size_t count, Error *error)
     free(dents.dent);
     sim->findings = (Findings){0};
     TRY(forces_anchor(&sim->forces, grains, 0, error));
-    TRY(sim_retune(sim, error));
-    return sim_refresh(sim, error);
+    return sim_retune_and_refresh(sim, false, error);
 }
 
 Status slacken_saved_piles(Sim *sim, const Group *groups, size_t count, Error *error)

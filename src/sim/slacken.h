@@ -3,7 +3,7 @@
 #ifndef SIM_SLACKEN_H
 #define SIM_SLACKEN_H
 
-#include "sim/populate.h"
+#include "sim/group.h"
 #include "sim/sim.h"
 
 // Takes a run whose forces are evaluated. If its contacts hold too much energy it warns, and in a

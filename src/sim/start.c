@@ -1,13 +1,15 @@
 #include "sim/start.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "sim/bond_making.h"
 #include "sim/edit.h"
 #include "sim/ground.h"
 #include "sim/orbit.h"
 #include "sim/pairing.h"
+#include "sim/populate.h"
+#include "sim/potential_pace.h"
+#include "sim/retune.h"
 #include "sim/settle.h"
 #include "sim/slacken.h"
 #include "sim/speeds.h"
@@ -40,11 +42,9 @@ static Status lay_grid(Sim *sim, Error *error)
     Grid *grid = &sim->forces.state.anchoring.grid;
     if (cells->count == 0)
         return RUBBLE_OK;
-    if (cells->count == 2 && grains->dim == 3) {
-        error_set(error, "space.cells needs 1 or 3 counts in 3D");
-        scene_blame(&sim->scene, "space.cells", "", error);
-        return RUBBLE_BAD_INPUT;
-    }
+    if (cells->count == 2 && grains->dim == 3)
+        return BAD_SETTING(error, &sim->scene, "space.cells", "",
+                           "space.cells needs 1 or 3 counts in 3D");
     grains_bounds(grains, &grid->low, &grid->high);
     for (int axis = 0; axis < 3; axis++)
         grid->count.at[axis] = axis >= grains->dim ? 1 : cells->at[cells->count > 1 ? axis : 0];
@@ -109,11 +109,11 @@ static void note_starting_places(Grains *grains)
 static Status ready_grains(Sim *sim, const Group *groups, size_t count, Error *error)
 {
     note_starting_places(&sim->grains);
-    ground_fixed_grains(&sim->grains);
+    stop_fixed_grains(&sim->grains);
     TRY(surroundings_start(sim, error));
     sim->state.start = take_census(&sim->grains);
     TRY(settle_piles(sim, groups, count, error));
-    ground_fixed_grains(&sim->grains);
+    stop_fixed_grains(&sim->grains);
     if (fall_speed(sim, true) == 0)
         note_starting_places(&sim->grains);
     return RUBBLE_OK;
@@ -171,7 +171,7 @@ Status sim_start(Sim *sim, Ingredients *ingredients, Error *error)
     TRY(lay_grid(sim, error));
     TRY(join_grains(sim, ingredients, error));
     TRY(check_overlaps(sim, error));
-    TRY(pairing_start(sim, error));
+    TRY(start_potentials(sim, error));
     Status status = open_budget(sim, groups, count, error);
     if (status == RUBBLE_UNSTABLE) {
         error_prefix(error, "check the units of the grains, k, gamma and G: ");

@@ -2,7 +2,7 @@
 #ifndef SIM_START_H
 #define SIM_START_H
 
-#include "sim/populate.h"
+#include "sim/group.h"
 #include "sim/sim.h"
 
 typedef struct {

@@ -217,10 +217,9 @@ double two_digits(double value)
     return exponent < 0 ? floor(value * scale) / scale : floor(value / scale) * scale;
 }
 
-void tuning_warn(const Params *params, const Tuning *tuning, const Conditions *conditions,
-                 Warnings *warnings)
+static void warn_of_step(const Params *params, const Tuning *tuning, const Conditions *conditions,
+                         Warnings *warnings)
 {
-    const Census *census = &conditions->now;
     char unit[UNIT_NAME_SIZE];
     unit_name((Dimension)DIM_TIME, params->world_units, unit);
     double contact = tuning->hardest.duration, advice = two_digits(tuning->safe_dt);
@@ -234,6 +233,11 @@ void tuning_warn(const Params *params, const Tuning *tuning, const Conditions *c
             "dt = %g %s is too long for these grains at this stiffness and damping, so energy will "
             "not be kept; use --dt %g or --dt auto",
             tuning->dt, unit, advice);
+}
+
+static void warn_of_gravity(const Params *params, const Tuning *tuning, const Census *census,
+                            Warnings *warnings)
+{
     if (params->gravity_G > 0 && tuning->every > 1 &&
         (double)tuning->every * tuning->dt >
             RISKY_INTERVAL * orbit_limit(params->gravity_G, census))
@@ -247,6 +251,11 @@ void tuning_warn(const Params *params, const Tuning *tuning, const Conditions *c
              "the multipole method reaches a tolerance of %g and no finer, so all pairs are summed "
              "instead",
              FMM_FINEST_TOLERANCE);
+}
+
+static void warn_of_contacts(const Params *params, const Tuning *tuning, const Census *census,
+                             Warnings *warnings)
+{
     bool hertz = params->contact_model == MODEL_HERTZ_MINDLIN;
     if (tuning->hardest.overlap > 2 * census->least_radius &&
         !isnan(hertz ? params->contact_young : params->contact_k))
@@ -260,6 +269,14 @@ void tuning_warn(const Params *params, const Tuning *tuning, const Conditions *c
                    !(isnan(params->contact_young) && isnan(params->contact_restitution))))
         warn(warnings, "kelvin-voigt ignores contact.material, .young and .restitution; set "
                        "contact.model = hertz-mindlin to use them");
+}
+
+void tuning_warn(const Params *params, const Tuning *tuning, const Conditions *conditions,
+                 Warnings *warnings)
+{
+    warn_of_step(params, tuning, conditions, warnings);
+    warn_of_gravity(params, tuning, &conditions->now, warnings);
+    warn_of_contacts(params, tuning, &conditions->now, warnings);
 }
 
 static double free_fall(double G, double mass, double radius)

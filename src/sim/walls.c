@@ -33,19 +33,15 @@ Status surroundings_build(Sim *sim, Error *error)
     for (size_t w = 0; w < count; w++) {
         WallParams params;
         TRY(scene_record(&sim->scene, "wall", labels[w], &params, error));
-        if (make_wall(&params, labels[w], sim->grains.dim, &surroundings->walls[w], error) !=
-            RUBBLE_OK) {
-            scene_blame(&sim->scene, isnan(params.normal.at[0]) ? "wall.point" : "wall.normal",
-                        labels[w], error);
-            return RUBBLE_BAD_INPUT;
-        }
+        const char *key = isnan(params.normal.at[0]) ? "wall.point" : "wall.normal";
+        Status status =
+            make_wall(&params, labels[w], sim->grains.dim, &surroundings->walls[w], error);
+        TRY(scene_blame(&sim->scene, key, labels[w], status, error));
     }
     surroundings->wall_count = count;
     Status status =
         check_in_plane(sim->grains.dim, sim->params.gravity_uniform, "gravity.uniform", error);
-    if (status != RUBBLE_OK)
-        scene_blame(&sim->scene, "gravity.uniform", "", error);
-    return status;
+    return scene_blame(&sim->scene, "gravity.uniform", "", status, error);
 }
 
 void surroundings_update(Sim *sim)
@@ -86,13 +82,11 @@ Status surroundings_start(Sim *sim, Error *error)
     WallContacts dent = wall_contacts(sim);
     double id = grains->field[FIELD_ID][dent.grain];
     scene_labels(&sim->scene, "wall", labels);
-    if (dent.share >= 1) {
-        error_set(error,
-                  "grain %.0f starts behind the wall \"%s\"; move one, or turn the normal round",
-                  id, labels[dent.wall]);
-        scene_blame(&sim->scene, "wall.normal", labels[dent.wall], error);
-        return RUBBLE_BAD_INPUT;
-    }
+    if (dent.share >= 1)
+        return BAD_SETTING(
+            error, &sim->scene, "wall.normal", labels[dent.wall],
+            "grain %.0f starts behind the wall \"%s\"; move one, or turn the normal round", id,
+            labels[dent.wall]);
     if (dent.share > VIOLENT_OVERLAP)
         warn(&sim->warnings,
              "grain %.0f starts %.2g of its radius into the wall \"%s\", and will be thrown off",
