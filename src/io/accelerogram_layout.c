@@ -129,18 +129,36 @@ static Status check_stray_rows(RecordFile *file, Error *error)
     return RUBBLE_OK;
 }
 
-// In a single column, a blank line may be a cell that has lost its number.
-static void check_blank_lines(RecordFile *file)
+// As many blank lines as stand above every row are only the file's line spacing.
+static uint32_t line_spacing(const RecordFile *file)
 {
-    size_t blanks = 0, last = 0;
-    for (size_t i = 1; i < file->row_count; i++) {
-        blanks += file->rows[i].blank_above;
-        last = file->rows[i].blank_above ? i : last;
+    uint32_t least = UINT32_MAX;
+    for (size_t i = 1; i < file->row_count; i++)
+        least = file->rows[i].blanks_above < least ? file->rows[i].blanks_above : least;
+    return least;
+}
+
+// With neither times nor a count to show it, a point that has lost its number would bring all the
+// later ones forward. Above the first row, only headings show where the record begins.
+static Status check_empty_rows(RecordFile *file, Error *error)
+{
+    if (file->times || file->header.count > 0)
+        return RUBBLE_OK;
+    bool wrapped = file->stride != file->rows->width;
+    uint32_t spacing = line_spacing(file), doubtful = 0;
+    for (size_t i = !file->headed; i < file->row_count; i++) {
+        const NumberRow *row = &file->rows[i];
+        if (i > 0 && row->empty_cells) {
+            file->text.number = row->empty_cells;
+            return BAD_INPUT(error, "a value is missing; give a number for each point");
+        }
+        if (!doubtful && !wrapped && row->blanks_above > spacing)
+            doubtful = row->line;
     }
-    if (blanks > 0 && blanks < file->row_count - 1 && file->rows->width == 1 &&
-        file->header.count == 0)
+    if (doubtful)
         warn(file->warnings, "%s:%u: the blank line above is not counted as a point", file->path,
-             file->rows[last].line);
+             doubtful);
+    return RUBBLE_OK;
 }
 
 // ---- The text round them ----
@@ -303,6 +321,6 @@ Status record_file_lay_out(RecordFile *file, Error *error)
     TRY(read_footer(file, error));
     TRY(record_file_find_columns(file, error));
     TRY(check_stray_rows(file, error));
-    check_blank_lines(file);
+    TRY(check_empty_rows(file, error));
     return check_count(file, error);
 }

@@ -199,14 +199,18 @@ Status number_rows_read(Text *text, Cells *cells, NumberRows *rows, Error *error
         TRY(text_next(text, error));
         if (!text->line)
             return check_marks(text, &marks, rows->delimiter, error);
-        if (number_rows_skip(text->line)) {
-            row.blank_above |= table_is_empty_row(text->line);
+        if (table_is_empty_row(text->line)) {
+            row.blanks_above++;
+            if (*skip_blanks(text->line))
+                row.empty_cells = (uint32_t)text->number;
+        } else if (number_rows_skip(text->line)) {
+            continue;
         } else if (split_row(rows, cells, text->line)) {
             row.line = (uint32_t)text->number;
             TRY(add_row(rows, cells, row, &marks, error));
             row = (NumberRow){0};
         } else {
-            row.texts_above++;
+            row = (NumberRow){.texts_above = row.texts_above + 1};
         }
     }
 }

@@ -9,8 +9,9 @@ enum { MAX_NUMBERS = 40000000, SURVEYED_ROWS = 1000 };
 
 typedef struct {
     uint32_t line, first, width; // `first` is its place in `numbers`
-    uint32_t texts_above; // lines of text since the row before; blank lines and comments are none
-    bool blank_above;
+    uint32_t texts_above;  // lines of text since the row before; blank lines and comments are none
+    uint32_t blanks_above; // empty rows since the last row or line of text
+    uint32_t empty_cells;  // the line of one of those that has quotes or delimiters, or 0
 } NumberRow;
 
 typedef struct {
