@@ -27,7 +27,10 @@ static Status copy_into(rubble_sim *handle, rubble_sim *copy)
     if (!copy)
         return NO_MEMORY(&handle->error);
     TRY(supplies_copy(&handle->supplies, &copy->supplies, &handle->error));
-    return sim_copy(&handle->sim, &copy->sim, &handle->error);
+    TRY(sim_copy(&handle->sim, &copy->sim, &handle->error));
+    // The two number their later edits apart, so that neither takes the other's for its own.
+    copy->sim.scene.last_serial = copy->runs;
+    return RUBBLE_OK;
 }
 
 rubble_sim *rubble_clone(rubble_sim *sim)

@@ -129,6 +129,23 @@ static void rewind_repeats_and_an_edit_branches(void **state)
     rubble_destroy(sim);
 }
 
+static void clone_refuses_a_snapshot_from_after_other_edits(void **state)
+{
+    (void)state;
+    rubble_sim *sim = started("asteroid", "grains.count=9"), *clone = rubble_clone(sim);
+    rubble_snapshot *shared = NULL, *parted = NULL;
+    assert_ok(sim, rubble_snapshot_take(sim, &shared));
+    set_all(sim, "contact.friction=0.5");
+    set_all(clone, "gravity.G=0");
+    assert_ok(sim, rubble_snapshot_take(sim, &parted));
+    assert_int_equal(rubble_snapshot_restore(clone, parted), RUBBLE_BAD_INPUT);
+    assert_ok(clone, rubble_snapshot_restore(clone, shared));
+    rubble_snapshot_free(shared);
+    rubble_snapshot_free(parted);
+    rubble_destroy(clone);
+    rubble_destroy(sim);
+}
+
 static void timed_changes_take_effect_in_order_of_time(void **state)
 {
     (void)state;
@@ -192,6 +209,7 @@ int main(void)
         cmocka_unit_test(thrown_boulder_is_budgeted_and_the_step_follows),
         cmocka_unit_test(saved_scene_repeats_an_interactive_run),
         cmocka_unit_test(rewind_repeats_and_an_edit_branches),
+        cmocka_unit_test(clone_refuses_a_snapshot_from_after_other_edits),
         cmocka_unit_test(timed_changes_take_effect_in_order_of_time),
         cmocka_unit_test(refused_edit_changes_nothing),
         cmocka_unit_test(restart_keeps_edits_and_drops_throws),
