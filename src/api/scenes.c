@@ -89,8 +89,8 @@ const char *rubble_input_path(rubble_sim *sim, size_t index)
         return scene->path;
     for (size_t s = 0; s < scene->setting_count; s++) {
         const Setting *setting = &scene->settings[s];
-        if (setting->ref.key->type == TYPE_PATH && strcasecmp(setting->text, "none") != 0 &&
-            !is_supplied(setting->text) && !path_is_builtin(setting->text) && index-- == 0)
+        if (setting_is_path(setting) && !is_supplied(setting->text) &&
+            !path_is_builtin(setting->text) && index-- == 0)
             return setting->text;
     }
     return NULL;

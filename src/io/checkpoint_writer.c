@@ -14,7 +14,7 @@ static Status write_setting(FILE *stream, const Setting *setting, const ChangeHe
     char key[KEY_NAME_SIZE], path[PATH_MAX];
     const char *text = setting->text;
     key_full_name(&setting->ref, key);
-    if (setting->ref.key->type == TYPE_PATH) {
+    if (setting_is_path(setting)) {
         path_seen_from(NULL, text, path);
         text = path;
     }

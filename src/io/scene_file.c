@@ -69,7 +69,7 @@ static Status add_setting(Reading *reading, const Setting *setting, Error *error
                          setting->ref.key->name, (int)strlen(earlier->origin) - 2, earlier->origin);
     char path[PATH_MAX];
     const char *text = setting->text;
-    if (setting->ref.key->type == TYPE_PATH && *text && strcasecmp(text, "none") != 0) {
+    if (setting_is_path(setting)) {
         TRY(path_beside(reading->name, text, path, error));
         text = path;
     }

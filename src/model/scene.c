@@ -232,6 +232,15 @@ Status scene_absorb_live_changes(Scene *scene, size_t applied, Error *error)
 
 // ---- Typed parameters ----
 
+bool setting_is_path(const Setting *setting)
+{
+    Value value;
+    Error unused;
+    return setting->ref.key->type == TYPE_PATH &&
+           value_parse(setting->ref.key, setting->text, UNITS_SI, &value, &unused) == RUBBLE_OK &&
+           value.text;
+}
+
 Status setting_apply(const Setting *setting, UnitSystem units, void *record, Error *error)
 {
     Value value;

@@ -69,6 +69,8 @@ void scene_drop_live_changes(Scene *scene, size_t first);
 // Turns the live edits among the first `applied` changes into starting values, and drops the rest.
 Status scene_absorb_live_changes(Scene *scene, size_t applied, Error *error);
 
+// Whether it names a file, as "none" does not.
+bool setting_is_path(const Setting *setting);
 Status setting_apply(const Setting *setting, UnitSystem units, void *record, Error *error);
 // The parameters as they stand after the first `applied` changes.
 Status scene_params(const Scene *scene, size_t applied, Params *params, Error *error);

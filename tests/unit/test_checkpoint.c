@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -110,12 +111,27 @@ static void every_format_version_opens_whole(void **state)
     rubble_destroy(sim);
 }
 
+static void none_stays_none_beside_a_file_of_that_name(void **state)
+{
+    (void)state;
+    char home[PATH_MAX];
+    scratch_file("none", "x,y\n0,0\n");
+    assert_non_null(getcwd(home, sizeof home));
+    assert_int_equal(chdir(scratch_path(".")), 0);
+    rubble_sim *sim = through_a_checkpoint(started("asteroid", "grains.count=9; grains.file=none"),
+                                           "none.rubble");
+    assert_int_equal(chdir(home), 0);
+    assert_string_equal(rubble_get(sim, "grains.file"), "none");
+    rubble_destroy(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(resume_matches_unbroken_run),
         cmocka_unit_test(resume_keeps_live_edits_and_changes_to_come),
         cmocka_unit_test(any_damage_is_refused),
+        cmocka_unit_test(none_stays_none_beside_a_file_of_that_name),
         cmocka_unit_test(every_format_version_opens_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
