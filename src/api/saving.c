@@ -29,7 +29,8 @@ rubble_status rubble_check_save(rubble_sim *sim, const char *path)
         path_has_extension(path, ".ini"))
         return RUBBLE_OK;
     return BAD_INPUT(&sim->error,
-                     "%s: unknown format; end the name in .csv, .xyz, .dump, .vtp, .rubble or .ini",
+                     "%s: unknown format; end the name in .csv, .clumps.csv, .xyz, .dump, .vtp, "
+                     ".rubble or .ini",
                      path);
 }
 

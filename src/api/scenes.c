@@ -37,12 +37,27 @@ static Status no_such_scene(const char *name, int cause, Error *error)
                      strerror(cause));
 }
 
+static Status check_source(const char *source, Error *error)
+{
+    const char *text = NULL;
+    if (!*source)
+        return BAD_INPUT(error,
+                         "the scene's name is empty; name a file, or a scene that `rubble scenes` "
+                         "lists");
+    if (path_is_builtin(source))
+        return builtin_file_text(source, &text, error);
+    return access(source, R_OK) == 0 ? RUBBLE_OK : no_such_scene(source, errno, error);
+}
+
+// A built-in file is not on the disk, so the scene then has no path.
 static Status name_after_file(Scene *scene, const char *path, Error *error)
 {
-    const char *base = path + path_folder_length(path), *dot = strrchr(base, '.');
+    bool builtin = path_is_builtin(path);
+    const char *base = builtin ? strchr(path, ':') + 1 : path + path_folder_length(path);
+    const char *dot = strrchr(base, '.');
     char name[NAME_MAX + 1];
     snprintf(name, sizeof name, "%.*s", dot && dot > base ? (int)(dot - base) : NAME_MAX, base);
-    return scene_name_after(scene, name, path, error);
+    return scene_name_after(scene, name, builtin ? NULL : path, error);
 }
 
 static Status load(Sim *sim, const char *source, Error *error)
@@ -53,8 +68,7 @@ static Status load(Sim *sim, const char *source, Error *error)
             return scene_text_read(source, scene->text, &sim->scene, error);
         }
     }
-    if (access(source, R_OK) != 0)
-        return no_such_scene(source, errno, error);
+    TRY(check_source(source, error));
     TRY(name_after_file(&sim->scene, source, error));
     if (is_checkpoint(source))
         return checkpoint_read(source, sim, error);

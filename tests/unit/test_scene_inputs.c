@@ -66,10 +66,23 @@ static void a_list_of_pairs_is_read_whole_or_refused(void **state)
         loaded(scratch_file("a.ini", "[bonds]\npairs = 0-1 ; floors 1-2\ngap = 1 ; 0-2\n"), ""));
 }
 
+static void a_builtin_grain_file_loads_as_a_scene(void **state)
+{
+    (void)state;
+    rubble_sim *sim = started("builtin:tower-joints.csv", "grains.radius=0.1");
+    assert_near(grain(sim, 1, "x"), 6, 0);
+    assert_string_equal(rubble_name(sim), "tower-joints");
+    assert_null(rubble_input_path(sim, 0));
+    rubble_destroy(sim);
+    assert_refused("builtin:tower.csv", "builtin:tower-joints.csv");
+    assert_refused("", "name is empty");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_builtin_path_survives_saving_and_is_no_input_file),
+        cmocka_unit_test(a_builtin_grain_file_loads_as_a_scene),
         cmocka_unit_test(a_list_of_pairs_is_read_whole_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
