@@ -16,11 +16,11 @@ static rubble_sim *finished(const char *scene, const char *settings)
 static void the_tower_sways_and_falls_only_in_a_stronger_quake(void **state)
 {
     (void)state;
-    rubble_sim *sim = finished("tower", "time.until=2");
+    rubble_sim *sim = finished("tower", "time.until=1");
     assert_near(measure(sim, "broken_bonds"), 0, 0);
-    assert_below(100, measure(sim, "work"));
-    set_all(sim, "ground.scale=30");
-    step_to(sim, 2.5);
+    assert_below(1e-4, fabs(grain(sim, 82, "x") - grain(sim, 82, "x0")));
+    set_all(sim, "ground.scale=300");
+    step_to(sim, 1.2);
     assert_below(0, measure(sim, "broken_bonds"));
     rubble_destroy(sim);
 }

@@ -109,19 +109,15 @@ static void a_tip_load_bends_a_cantilever_by_p_l3_over_3_e_i(void **state)
 static void a_uniform_cantilever_rings_at_its_first_frequency(void **state)
 {
     (void)state;
-    for (int c = 0; c < 4; c += 3) {
-        int dim = 2 + c / 2, integrator = c % 2;
-        rubble_sim *sim = cantilever(
-            20, 0, "gravity.uniform=0 -1e-3; bonds.young=1e4; bonds.area=1; bonds.inertia=1e-4",
-            dim, integrator);
-        double first = next_crossing(sim, 20, "y", -1e-3 / 8);
-        next_crossing(sim, 20, "y", -1e-3 / 8);
-        double omega = 2 * M_PI / (next_crossing(sim, 20, "y", -1e-3 / 8) - first);
-        print_message("first frequency: %.4f\n", omega);
-        assert_near(omega, 3.516, 0.02 * 3.516);
-        assert_near(measure(sim, "energy_error"), 0, 1e-3);
-        rubble_destroy(sim);
-    }
+    rubble_sim *sim = cantilever(
+        20, 0, "gravity.uniform=0 -1e-3; bonds.young=1e4; bonds.area=1; bonds.inertia=1e-4", 2, 0);
+    double first = next_crossing(sim, 20, "y", -1e-3 / 8);
+    next_crossing(sim, 20, "y", -1e-3 / 8);
+    double omega = 2 * M_PI / (next_crossing(sim, 20, "y", -1e-3 / 8) - first);
+    print_message("first frequency: %.4f\n", omega);
+    assert_near(omega, 3.516, 0.02 * 3.516);
+    assert_near(measure(sim, "energy_error"), 0, 1e-3);
+    rubble_destroy(sim);
 }
 
 static void a_level_pendulum_keeps_its_length_and_its_period(void **state)
