@@ -174,7 +174,8 @@ static bool open_next_book(const Book *now, Book *next)
     if (!book_reserve(next, now->count))
         return false;
     next->standing = now->standing;
-    memcpy(next->tags, now->tags, now->standing * sizeof(Tag));
+    for (size_t e = 0; e < now->standing; e++)
+        next->tags[e] = now->tags[e];
     return true;
 }
 
