@@ -7,7 +7,6 @@ import ledger
 from surface import surface, symbols
 
 FREEZE = "once they are final, run `cmake --build build --target freeze`"
-frozen = unittest.skipUnless(ledger.lists() or ledger.SUMS.exists(), "nothing is frozen yet")
 
 
 class Promise(unittest.TestCase):
@@ -23,21 +22,17 @@ class Promise(unittest.TestCase):
             [name for name in symbols() if not name.startswith("rubble_")], "hide these"
         )
 
-    @frozen
     def test_a_client_calls_every_function(self):
         code = "".join(path.read_text() for path in ledger.HERE.glob("clients/*.c"))
         unused = [name for name in symbols() if not re.search(rf"\b{name}\b", code)]
         self.assert_none(unused, "add a file to clients/ that calls these")
 
-    @frozen
     def test_all_that_is_listed_still_holds(self):
         self.assert_none(ledger.promised() - self.offered, "users rely on these; bring them back")
 
-    @frozen
     def test_all_that_is_offered_is_listed(self):
         self.assert_none(self.offered - ledger.promised(), f"these are not listed yet; {FREEZE}")
 
-    @frozen
     def test_frozen_files_are_as_they_were(self):
         recorded, present = set(ledger.recorded_sums()), set(ledger.present_sums())
         self.assert_none(recorded - present, "these were edited or removed; bring them back")
