@@ -5,6 +5,7 @@
 
 check_window() {
     local display program window
+    rm -f "$scratch/display"
     mkfifo "$scratch/display"
     Xvfb -displayfd 1 -screen 0 1024x768x24 -noreset -nolisten tcp >"$scratch/display" 2>/dev/null &
     read -r display <"$scratch/display"
