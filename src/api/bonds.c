@@ -7,15 +7,15 @@
 #include "base/memory.h"
 #include "sim/findings.h"
 
-#define BOND_FACTS(ROW)                                          \
-    ROW(first, sim_id_of_row(sim, bond->first))                  \
-    ROW(second, sim_id_of_row(sim, bond->second))                \
-    ROW(first_row, bond->first)                                  \
-    ROW(second_row, bond->second)                                \
-    ROW(type, bond->type)                                        \
-    ROW(length, bond->length)                                    \
-    ROW(strain, bond_strain(bond, &sim->grains, sim->order))     \
-    ROW(tension, bond->state == BOND_INTACT ? bond->tension : 0) \
+#define BOND_FACTS(ROW)                                        \
+    ROW(first, sim_id_of_row(sim, bond->first))                \
+    ROW(second, sim_id_of_row(sim, bond->second))              \
+    ROW(first_row, bond->first)                                \
+    ROW(second_row, bond->second)                              \
+    ROW(type, bond->type)                                      \
+    ROW(length, bond->length)                                  \
+    ROW(strain, bond_strain(bond, &sim->grains, sim->order))   \
+    ROW(tension, bond_tension(bond, &sim->grains, sim->order)) \
     ROW(intact, bond->state == BOND_INTACT)
 
 #define FACT_FUNCTION(name, value)                              \

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-enum { BONDS_A_TASK = 1024, GRAINS_A_TASK = 2048 };
+enum { BONDS_A_TASK = 1024, GRAINS_A_TASK = 2048, LOOKAHEAD = 16 };
 
 typedef struct {
     Bonding *bonding;
@@ -17,6 +17,7 @@ static void free_caches(Bonding *bonding)
 {
     bond_index_free(&bonding->index);
     free(bonding->nodes);
+    free(bonding->places);
     free(bonding->forces);
     free(bonding->torques);
     free(bonding->overloaded);
@@ -48,10 +49,12 @@ Status bonding_prepare(Bonding *bonding, Grains *grains, Error *error)
     }
     TRY(bond_index_build(&bonding->bonds, &bonding->index, error));
     bonding->nodes = ALLOCATE(Node, bonding->index.rows);
+    bonding->places = ALLOCATE(uint32_t, bonding->index.rows);
     bonding->forces = ALLOCATE(Vector, count);
     bonding->overloaded = ALLOCATE(bool, count);
     bonding->tallies = ALLOCATE(BondTally, range_tasks(count, BONDS_A_TASK));
-    if (!bonding->nodes || !bonding->forces || !bonding->overloaded || !bonding->tallies)
+    if (!bonding->nodes || !bonding->places || !bonding->forces || !bonding->overloaded ||
+        !bonding->tallies)
         return NO_MEMORY(error);
     if (bonding->of_type[BOND_BEAM] == 0)
         return RUBBLE_OK;
@@ -70,6 +73,17 @@ static void turn_node(const Loading *loading, size_t i, Node *node)
     node->attitude = quaternion_advance(now, trial_turn(loading->trial, grains, i));
 }
 
+// Rows are scattered in storage order, so their nodes are asked for early.
+static void prefetch_node(const Bonding *bonding, const Grains *grains, size_t i)
+{
+    size_t row = i < grains->count ? (size_t)grains->field[FIELD_RANK][i] : SIZE_MAX;
+    if (row >= bonding->index.rows)
+        return;
+    __builtin_prefetch(&bonding->nodes[row].position);
+    __builtin_prefetch(&bonding->nodes[row].lightness);
+    __builtin_prefetch(&bonding->index.first[row]);
+}
+
 static void place_nodes(void *context, Slice slice)
 {
     const Loading *loading = context;
@@ -77,7 +91,9 @@ static void place_nodes(void *context, Slice slice)
     for (size_t i = slice.first; i < slice.end; i++) {
         size_t row = (size_t)grains->field[FIELD_RANK][i];
         Quaternion attitude = {1, {{0}}};
+        prefetch_node(loading->bonding, grains, i + LOOKAHEAD);
         if (bond_ends_at(&loading->bonding->index, row) > 0) {
+            loading->bonding->places[row] = (uint32_t)i;
             Node *node = &loading->bonding->nodes[row];
             node->position = grains_get(grains, FIELD_NEXT_X, i);
             node->velocity = trial_velocity(loading->trial, grains, i);
@@ -107,13 +123,16 @@ static void load_bonds(void *context, Slice slice)
     Bonding *bonding = loading->bonding;
     BondTally tally = {0};
     for (size_t b = slice.first; b < slice.end; b++) {
-        Bond *bond = &bonding->bonds.at[b];
+        const Bond *bond = &bonding->bonds.at[b];
+        if (b + LOOKAHEAD < bonding->bonds.count) {
+            __builtin_prefetch(&bond[LOOKAHEAD].first);
+            __builtin_prefetch(&bond[LOOKAHEAD].bending);
+        }
         if (bond->state == BOND_GONE)
             continue;
         BondResponse response = bonding_response(bonding, bond, loading->grains->dim);
         keep_load(bonding, b, &response.load);
         bonding->overloaded[b] = response.usage > 1;
-        bond->tension = response.tension;
         tally.energy += response.energy;
         tally.loss += response.loss;
         tally.overloaded += response.usage > 1;
@@ -121,40 +140,54 @@ static void load_bonds(void *context, Slice slice)
     bonding->tallies[slice.task] = tally;
 }
 
+// Goes by rows, since the bonds mostly do.
 static void gather_loads(void *context, Slice slice)
 {
     const Loading *loading = context;
-    const BondIndex *index = &loading->bonding->index;
-    Grains *grains = loading->grains;
-    for (size_t i = slice.first; i < slice.end; i++) {
-        size_t row = (size_t)grains->field[FIELD_RANK][i];
-        Vector force = grains_get(grains, FIELD_LOAD_X, i);
-        Vector torque = grains_get_axial(grains, FIELD_LOAD_WX, i);
-        for (size_t e = 0, count = bond_ends_at(index, row); e < count; e++) {
-            uint32_t end = index->ends[index->first[row] + e];
-            force = vector_add(force, 1 - 2 * (double)(end % 2), loading->bonding->forces[end / 2]);
+    const Bonding *bonding = loading->bonding;
+    const BondIndex *index = &bonding->index;
+    for (size_t row = slice.first; row < slice.end; row++) {
+        Vector force = {0}, torque = {0};
+        if (bond_ends_at(index, row) == 0)
+            continue;
+        for (size_t e = index->first[row]; e < index->first[row + 1]; e++) {
+            uint32_t end = index->ends[e];
+            force = vector_add(force, 1 - 2 * (double)(end % 2), bonding->forces[end / 2]);
             if (loading->beams)
-                torque = vector_add(torque, 1, loading->bonding->torques[end]);
+                torque = vector_add(torque, 1, bonding->torques[end]);
         }
-        grains_put(grains, FIELD_LOAD_X, i, force);
-        grains_put_axial(grains, FIELD_LOAD_WX, i, torque);
+        grains_put(loading->grains, FIELD_LOAD_X, bonding->places[row], force);
+        if (loading->beams)
+            grains_put_axial(loading->grains, FIELD_LOAD_WX, bonding->places[row], torque);
     }
 }
 
-void bonding_add_loads(Bonding *bonding, Grains *grains, const Trial *trial, const ContactLaw *law,
+void bonding_set_loads(Bonding *bonding, Grains *grains, const Trial *trial, const ContactLaw *law,
                        Pool *pool, Rates *rates)
 {
     Loading loading = {bonding, grains, trial, bonding->of_type[BOND_BEAM] > 0};
     bonding->law = *law;
     parallel_range(pool, grains->count, GRAINS_A_TASK, place_nodes, &loading);
     parallel_range(pool, bonding->bonds.count, BONDS_A_TASK, load_bonds, &loading);
-    parallel_range(pool, grains->count, GRAINS_A_TASK, gather_loads, &loading);
+    parallel_range(pool, bonding->index.rows, GRAINS_A_TASK, gather_loads, &loading);
     bonding->overloads = 0;
     for (size_t task = 0; task < range_tasks(bonding->bonds.count, BONDS_A_TASK); task++) {
         rates->elastic += bonding->tallies[task].energy;
         rates->loss += bonding->tallies[task].loss;
         bonding->overloads += bonding->tallies[task].overloaded;
     }
+}
+
+double bond_tension(const Bond *bond, const Grains *grains, const uint32_t *order)
+{
+    Node ends[2];
+    for (int e = 0; e < 2; e++) {
+        size_t i = order[e ? bond->second : bond->first];
+        ends[e] = (Node){.position = grains_get(grains, FIELD_X, i),
+                         .velocity = grains_get(grains, FIELD_VX, i)};
+    }
+    Chord chord = chord_between(bond, &ends[0], &ends[1]);
+    return bond->state == BOND_INTACT ? stretch_bond(bond, &chord).tension : 0;
 }
 
 void bonding_accept(const Bonding *bonding, Grains *grains)

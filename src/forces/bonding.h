@@ -18,6 +18,7 @@ typedef struct {
     BondIndex index;
     size_t of_type[BOND_TYPES];
     Node *nodes;      // by row
+    uint32_t *places; // of each node's grain
     Vector *forces;   // of each bond on its first grain
     Vector *torques;  // by end; NULL without beams
     bool *overloaded; // springs and beams, at the last evaluation
@@ -30,10 +31,12 @@ typedef struct {
 Status bonding_prepare(Bonding *bonding, Grains *grains, Error *error);
 void bonding_free(Bonding *bonding);
 
-// Adds to FIELD_LOAD_X, its torque and `rates`, and writes the next attitudes. The trial positions
-// must be in FIELD_NEXT_X.
-void bonding_add_loads(Bonding *bonding, Grains *grains, const Trial *trial, const ContactLaw *law,
+// Writes the bonded grains' FIELD_LOAD_X, its torque and the next attitudes, and adds to `rates`.
+// The trial positions must be in FIELD_NEXT_X.
+void bonding_set_loads(Bonding *bonding, Grains *grains, const Trial *trial, const ContactLaw *law,
                        Pool *pool, Rates *rates);
+// In the present state; 0 if it is broken. `order` gives each row's place among the grains.
+double bond_tension(const Bond *bond, const Grains *grains, const uint32_t *order);
 // Makes the next attitudes the present ones.
 void bonding_accept(const Bonding *bonding, Grains *grains);
 

@@ -168,17 +168,6 @@ static bool file_entry(const Filing *filing, Book *book, Tag tag)
     return tag.slot >= book->standing || book_add(book, tag, &(Memory){0}, 1);
 }
 
-// The standing entries' tags are written here once, for both books.
-static bool open_next_book(const Book *now, Book *next)
-{
-    if (!book_reserve(next, now->count))
-        return false;
-    next->standing = now->standing;
-    for (size_t e = 0; e < now->standing; e++)
-        next->tags[e] = now->tags[e];
-    return true;
-}
-
 static void file_cell(void *context, size_t index, int worker)
 {
     (void)worker;
@@ -186,13 +175,15 @@ static void file_cell(void *context, size_t index, int worker)
     const Cell *cell = &filing->cells->at[index];
     const double *rank = filing->grains->field[FIELD_RANK];
     size_t first = cell->first_block * GRAIN_BLOCK, own = cell->blocks * GRAIN_BLOCK;
-    Book book = {.standing = cell->near.count};
-    bool fed = book_reserve(&book, book.standing);
+    Book book = {.standing = cell->near.count}, next = book;
+    bool fed = book_reserve(&book, book.standing) && book_reserve(&next, next.standing);
     for (uint32_t slot = 0; fed && slot < wall_slot(cell, 0, 0); slot++) {
         Pair pair = slot_pair(cell, slot);
-        fed = file_entry(filing, &book,
-                         (Tag){(uint32_t)rank[cell_grain(cell, pair.first)],
-                               (uint32_t)rank[cell_grain(cell, pair.second)], slot});
+        Tag tag = {(uint32_t)rank[cell_grain(cell, pair.first)],
+                   (uint32_t)rank[cell_grain(cell, pair.second)], slot};
+        // The standing entries' tags are written here once, in both books.
+        fed = file_entry(filing, &book, tag) &&
+              (slot >= next.standing || book_add(&next, tag, &(Memory){0}, 1));
     }
     for (uint32_t wall = 0; wall < filing->walls; wall++)
         for (size_t place = 0; fed && place < own && first + place < filing->grains->count; place++)
@@ -200,7 +191,8 @@ static void file_cell(void *context, size_t index, int worker)
                              (Tag){(uint32_t)rank[first + place], WALL_RANK - wall,
                                    (uint32_t)wall_slot(cell, wall, place)});
     filing->fresh.now[index] = book;
-    if (!fed || !open_next_book(&book, &filing->fresh.next[index]))
+    filing->fresh.next[index] = next;
+    if (!fed)
         atomic_store(&filing->starved, true);
 }
 

@@ -17,8 +17,9 @@ Status loads_gather(Forces *forces, Grains *grains, const Trial *trial, double t
 {
     *rates = (Rates){0};
     TRY(clear_loads(grains, error));
+    // The bonds come first, since they write their loads where the rest add theirs.
     if (forces->bonding.bonds.count > 0)
-        bonding_add_loads(&forces->bonding, grains, trial, &forces->settings.law,
+        bonding_set_loads(&forces->bonding, grains, trial, &forces->settings.law,
                           forces->settings.gravity.pool, rates);
     if (forces->potentials.count > 0)
         TRY(potentials_load(&forces->potentials, grains, time, forces->settings.dt,

@@ -25,7 +25,7 @@ typedef struct {
     double stiffness, damping; // along it
     double bending, twisting;  // E I and G J over the length
     double frailty[3];         // one over the force, bending moment and torque that break it
-    double tension;            // at the last evaluation
+    double tension;            // if rigid, as last solved for
     double clearance;          // if lodged, the distance within which its grains push
 } Bond;
 

@@ -21,7 +21,8 @@ static Status add_bond(Making *making, size_t first, size_t second, Error *error
     Bonds *bonds = &making->bonds;
     if (bonds->count == MAX_BONDS)
         return BAD_INPUT(error, "more than %d bonds, which is the limit", MAX_BONDS);
-    if (bonds->count * sizeof(Bond) > memory_limit() / 2 ||
+    bool full = bonds->count == bonds->capacity;
+    if ((full && bonds->count * sizeof(Bond) > memory_limit() / 2) ||
         !RESERVE(bonds->at, bonds->capacity, bonds->count + 1))
         return NO_MEMORY(error);
     bonds->at[bonds->count++] = (Bond){.first = (uint32_t)first,
