@@ -261,7 +261,7 @@ Outcome viewer_show(rubble_sim **sim, const PictureOptions *options, const Drive
     link_destroy(runner->link);
     canvas_free(&window->lab.ui.canvas);
     studio_destroy(window->studio);
-    screen_close(&window->screen);
+    screen_leave(&window->screen);
     free(window);
     return outcome;
 }

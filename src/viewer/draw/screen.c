@@ -92,10 +92,16 @@ bool screen_open_unseen(Screen *screen, Message *why)
     return false;
 }
 
-void screen_close(Screen *screen)
+void screen_leave(Screen *screen)
 {
     if (screen->context)
         SDL_GL_DeleteContext(screen->context);
+    screen->context = NULL;
+}
+
+void screen_close(Screen *screen)
+{
+    screen_leave(screen);
     if (screen->window)
         SDL_DestroyWindow(screen->window);
     *screen = (Screen){0};

@@ -17,5 +17,9 @@ bool screen_open(Screen *screen, int width, int height, Message *why);
 // For drawing off screen. It needs no display.
 bool screen_open_unseen(Screen *screen, Message *why);
 void screen_close(Screen *screen);
+// Frees only the context, and leaves the window to the end of the process. That is for one that
+// another thread has woken: SDL sends the wake-up over a second X connection, and if it arrives
+// after the window is destroyed, Xlib ends the program before its outputs are written.
+void screen_leave(Screen *screen);
 
 #endif
